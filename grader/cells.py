@@ -1,0 +1,58 @@
+"""The kinds of cell, and what this grader notes in their metadata."""
+
+import ast
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+from nbgrader.utils import is_grade, is_solution
+
+
+def grade_id(cell: NotebookNode) -> str | None:
+    name: str | None = cell.metadata.get("nbgrader", {}).get("grade_id")
+    return name
+
+
+def points(cell: NotebookNode) -> float:
+    return float(cell.metadata.nbgrader.points)
+
+
+def is_test(cell: NotebookNode) -> bool:
+    return bool(cell.cell_type == "code" and is_grade(cell) and not is_solution(cell))
+
+
+def is_skipped(cell: NotebookNode) -> bool:
+    return "skip-execution" in cell.metadata.get("tags", [])
+
+
+def is_answered(cell: NotebookNode) -> bool:
+    """Whether the student changed an answer cell, or wrote in a cell of their own below it."""
+    return bool(noted(cell, "theirs") or noted(cell, "answer_elsewhere"))
+
+
+def note(node: NotebookNode, **facts: object) -> None:
+    """Record facts about a cell or a notebook. docs/architecture.md lists them."""
+    node.metadata["course"] = {**node.metadata.get("course", {}), **facts}
+
+
+def noted(node: NotebookNode, fact: str, default: object = None) -> Any:
+    return node.metadata.get("course", {}).get(fact, default)
+
+
+def leading_blank_lines(source: str) -> int:
+    """IPython drops these before it runs a cell, and so leaves them out of its line numbers."""
+    return source.removesuffix(source.lstrip()).count("\n")
+
+
+def as_python(source: str) -> str:
+    """A cell's source with IPython's magics spelt as Python, line for line."""
+    return "\n" * leading_blank_lines(source) + TransformerManager().transform_cell(source)
+
+
+def imports(source: str) -> list[ast.Import | ast.ImportFrom]:
+    """The import statements at the top level of a cell, if it parses at all."""
+    try:
+        statements = ast.parse(as_python(source)).body
+    except (MemoryError, RecursionError, SyntaxError, ValueError):
+        return []
+    return [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]

@@ -1,0 +1,100 @@
+"""The `course` command's arguments and help. nbgrader is slow to import, so help goes without."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.errors import CourseError
+
+if TYPE_CHECKING:
+    from grader.course import Course
+
+app = typer.Typer(
+    help="Release, grade and return notebooks. Run it in this course's folder, or in any "
+    "nbgrader course. New here? Try `course demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Assignment = Annotated[
+    str | None,
+    typer.Argument(help="A folder's name in source/. Without it, all of them.", show_default=False),
+]
+
+
+@app.command()
+def demo(
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to put it. An earlier demo is replaced.")
+    ] = Path("demo"),
+    students: Annotated[int, typer.Option(metavar="N", min=1, help="The size of the class.")] = 12,
+) -> None:
+    """Run the whole cycle on a made-up class, in a folder of its own.
+
+    The answers come from samples/. The real course's gradebook and submissions are not touched.
+    """
+    from grader import commands
+
+    raise typer.Exit(0 if commands.demo(_course(), out.absolute(), students) else 1)
+
+
+@app.command()
+def release(assignment: Assignment = None) -> None:
+    """Write student versions to release/, and their tests to the gradebook.
+
+    Nothing is changed unless the solution earns every automatic point and the blank earns none.
+    """
+    from grader import commands
+
+    commands.release(_course(), assignment)
+
+
+@app.command()
+def grade(
+    assignment: Assignment = None,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Only this student.")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Notebooks run at once. By default, one a core."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also regrade what is unchanged.")] = False,
+) -> None:
+    """Grade what is new or changed in submitted/, and show the scores.
+
+    Each hand-in belongs in submitted/<student id>/<assignment>/. Manual marks are kept. The exit
+    status is 1 if any submission could not be graded.
+    """
+    from grader import commands
+
+    raise typer.Exit(0 if commands.grade(_course(), assignment, student, jobs, force) else 1)
+
+
+@app.command()
+def feedback(assignment: Assignment = None) -> None:
+    """Write a page for each graded student to feedback/.
+
+    It works offline, and shows the score for each exercise, a hint for each lost point and the
+    marker's comments. It never shows a hidden test.
+    """
+    from grader import commands
+
+    commands.feedback(_course(), assignment)
+
+
+def _course() -> "Course":
+    from grader.course import Course
+
+    return Course.open(Path.cwd())
+
+
+def main() -> None:
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        typer.secho(str(error), fg="red", err=True)
+        sys.exit(1)

@@ -1,0 +1,9 @@
+"""Errors whose messages are written for the instructor."""
+
+
+class CourseError(Exception):
+    """The command cannot go on. The message says what to do."""
+
+
+class UngradableError(CourseError):
+    """One submission cannot be given a score. The rest of the class still can."""

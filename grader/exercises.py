@@ -1,0 +1,109 @@
+"""A graded notebook, regrouped into the exercises that its feedback page shows.
+
+Only what the student may see is carried over: no test's source, and no output of the graded run.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from nbformat import NotebookNode
+from nbgrader.utils import is_locked, is_solution, is_task
+
+from grader.cells import grade_id, is_test, noted
+from grader.hints import Hint
+from grader.marks import Mark, Marks
+
+HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
+FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+CHECK_NAME = re.compile(r'^begin_check\("([^"]+)", "([^"]+)"\)', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Work:
+    """A cell that the student wrote, or only the output that they saved under a given one."""
+
+    source: str
+    is_code: bool
+    outputs: list[NotebookNode]
+    pictures: list[dict[str, str]]
+    hints: list[Hint]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something that carries points: a test, or an answer that a person marks."""
+
+    name: str
+    mark: Mark
+    is_test: bool
+    hints: list[Hint]
+
+
+@dataclass
+class Exercise:
+    title: str
+    parts: list[Part] = field(default_factory=list)
+    work: list[Work] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+
+    @property
+    def mark(self) -> Mark:
+        marks = [part.mark for part in self.parts]
+        return Mark(
+            score=sum(mark.score for mark in marks),
+            maximum=sum(mark.maximum for mark in marks),
+            is_manual=any(mark.is_manual for mark in marks),
+            awaits_marking=any(mark.awaits_marking for mark in marks),
+        )
+
+
+def exercises(notebook: NotebookNode, marks: Marks) -> list[Exercise]:
+    """An exercise is what lies under one heading. Those with nothing to show are left out."""
+    found = [Exercise("")]
+    for cell in notebook.cells:
+        if title := _heading(cell):
+            found.append(Exercise(title))
+        elif is_solution(cell) and found[-1].parts and not found[-1].title:
+            found.append(Exercise(""))  # a notebook without headings
+        exercise, name = found[-1], grade_id(cell) or ""
+        if work := _work(cell):
+            exercise.work.append(work)
+        if name in marks.cells:
+            exercise.parts.append(_part(cell, marks.cells[name]))
+        if name in marks.comments:
+            exercise.comments.append(marks.comments[name])
+    return [exercise for exercise in found if exercise.parts or exercise.work or exercise.comments]
+
+
+def _heading(cell: NotebookNode) -> str | None:
+    if cell.cell_type != "markdown" or is_solution(cell) or noted(cell, "added"):
+        return None
+    # A locked cell's full text may hold a mark scheme.
+    source = noted(cell, "released", "") if is_locked(cell) or is_task(cell) else cell.source
+    headings = HEADING.findall(FENCED_CODE.sub("", source))
+    return headings[-1] if headings else None
+
+
+def _work(cell: NotebookNode) -> Work | None:
+    is_shown = noted(cell, "theirs") or is_solution(cell)
+    saved = noted(cell, "saved_outputs", [])
+    if not is_shown:
+        saved = [output for output in saved if "image/png" in output.get("data", {})]
+    if not (saved or (is_shown and cell.source.strip())):
+        return None
+    return Work(
+        source=cell.source if is_shown else "",
+        is_code=cell.cell_type == "code",
+        outputs=saved,
+        pictures=list(cell.get("attachments", {}).values()) if is_shown else [],
+        hints=[hint for hint in noted(cell, "hints", []) if hint["kind"] == "error"],
+    )
+
+
+def _part(cell: NotebookNode, mark: Mark) -> Part:
+    if not is_test(cell):
+        is_blank = not mark.awaits_marking and not mark.is_manual
+        return Part("No answer" if is_blank else "Marked by a person", mark, False, [])
+    named = CHECK_NAME.search(noted(cell, "released", ""))
+    name = f"Check {named[1]}: {named[2]}" if named else f"Test {grade_id(cell)}"
+    return Part(name, mark, True, noted(cell, "hints", []) if mark.score < mark.maximum else [])

@@ -1,0 +1,56 @@
+"""Having nbgrader generate student versions, in a folder where a failure can do no harm."""
+
+import contextlib
+import copy
+import logging
+import tempfile
+from collections.abc import Iterator
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from typing import Any
+
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config, LoggingConfigurable
+
+from grader.course import Course
+from grader.errors import CourseError
+
+# Stops before the gradebook is written and the hidden tests are taken out.
+REHEARSAL = {
+    "GenerateAssignment": {"no_database": True},
+    "SaveCells": {"enabled": False},
+    "ClearHiddenTests": {"enabled": False},
+}
+
+
+@contextlib.contextmanager
+def generated(course: Course, assignment: str, *, rehearsal: bool = False) -> Iterator[Path]:
+    """A temporary folder with the student version. The tests go into the gradebook."""
+    config: Config = copy.deepcopy(course.config)
+    config.merge(Config(REHEARSAL if rehearsal else {}))
+    log, errors = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(1000)
+    log.addHandler(errors)
+    with tempfile.TemporaryDirectory(prefix="course-release-") as staging:
+        places: dict[str, Any] = {"root": str(course.root), "db_url": course.directory.db_url}
+        config.CourseDirectory.update(places, assignment_id=assignment, release_directory=staging)
+        directory = CourseDirectory(config=config)
+        parent = LoggingConfigurable(config=config, log=log)
+        try:
+            GenerateAssignment(coursedir=directory, parent=parent).start()
+        except NbGraderException as error:
+            raise CourseError(_explain(assignment, errors.buffer, error)) from None
+        yield Course(config, directory).folder("release", assignment)
+
+
+def _explain(assignment: str, log: list[logging.LogRecord], error: Exception) -> str:
+    tracebacks = (message for r in log if (message := r.getMessage()).startswith("Traceback"))
+    lines = next(tracebacks, str(error)).splitlines()
+    cause = next((line for line in lines[1:] if not line.startswith(" ")), lines[0])
+    advice = "Mend the notebook in source/ and try again."
+    if "submissions associated with it" in cause:
+        advice = (
+            "Once work has been graded, the cells' contents can change, but not which graded "
+            "cells or notebooks there are. Put those back as they were."
+        )
+    return f"nbgrader could not generate {assignment}: {cause}\n{advice} release/ is unchanged."

@@ -1,0 +1,166 @@
+"""An assignment as grading needs it: the student version with its tests restored."""
+
+import ast
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+
+import helpers
+from grader.cells import grade_id, imports, is_skipped, is_test, note, points
+from grader.course import Course
+from grader.errors import CourseError
+from grader.limits import Limits
+from grader.sandbox.launcher import Launcher, open_launcher
+from grader.steps import split_test
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str
+    notebooks: dict[str, NotebookNode]
+    """By file name."""
+    files: dict[str, bytes]
+    """The other files in the assignment's source folder."""
+    students_may_replace: frozenset[str]
+    limits: Limits
+
+    @classmethod
+    def of(cls, course: Course, name: str, notebooks: dict[str, NotebookNode]) -> "Master":
+        paths = course.files(course.folder("source", name))
+        files = {file: path.read_bytes() for file, path in paths.items() if path.suffix != ".ipynb"}
+        replaceable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
+        master = cls(name, notebooks, files, frozenset(replaceable), course.limits)
+        for file, notebook in notebooks.items():
+            _require_python(file, notebook)
+            if master.uses_expect:
+                _prepare_checks(file, notebook)
+        return master
+
+    @cached_property
+    def libraries(self) -> list[str]:
+        """The installed modules that the instructor's graded cells import."""
+        local = {Path(file).parts[0].removesuffix(".py") for file in self.files}
+        modules = [
+            module
+            for statement in self._imports
+            for module in _modules_of(statement)
+            if module.partition(".")[0] not in local
+        ]
+        return list(dict.fromkeys(modules))
+
+    @cached_property
+    def uses_expect(self) -> bool:
+        """Whether `expect` is ours. Another course may have a `helpers` or `expect` of its own."""
+        return "helpers.expect" in self.libraries or any(
+            isinstance(statement, ast.Import) and "helpers" in _modules_of(statement)
+            for statement in self._imports
+            if "helpers" in self.libraries
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything on the instructor's side that could change a grade."""
+        limits = self.limits
+        described = [
+            version("bandits-to-language-models"),
+            self.notebooks,
+            sorted(self.students_may_replace),
+            [limits.cell_seconds, limits.notebook_seconds, limits.memory_gb, limits.environment],
+        ]
+        parts = {"": json.dumps(described, sort_keys=True).encode(), **self.files}
+        if "helpers" in self.libraries:
+            root = Path(helpers.__file__).parent
+            parts |= {f"/{p.relative_to(root)}": p.read_bytes() for p in root.rglob("*.py")}
+        return digest(parts)
+
+    def open_launcher(self) -> Launcher:
+        return open_launcher(self.libraries, self.limits.environment)
+
+    @cached_property
+    def _imports(self) -> list[ast.Import | ast.ImportFrom]:
+        return [
+            statement
+            for notebook in self.notebooks.values()
+            for cell in notebook.cells
+            if cell.cell_type == "code" and not is_skipped(cell) and "import" in cell.source
+            for statement in imports(cell.source)
+        ]
+
+
+def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
+    """The release, with each locked cell's full text from the gradebook. Never from source/."""
+    stale = CourseError(
+        f"The student version of {name} is missing, or does not match the gradebook. "
+        f"Run `course release {name}`."
+    )
+    try:
+        registered = gradebook.find_assignment(name).notebooks
+    except MissingEntry:
+        raise stale from None
+    notebooks = {}
+    for entry in registered:
+        path = course.folder("release", name) / f"{entry.name}.ipynb"
+        if not path.exists():
+            raise stale
+        notebook = notebooks[path.name] = read_notebook(path)
+        saved = {cell.name: cell for cell in entry.source_cells}
+        maxima = {cell.name: cell.max_score for cell in entry.grade_cells + entry.task_cells}
+        cells = [c for c in notebook.cells if is_solution(c) or is_locked(c) or is_task(c)]
+        scored = {grade_id(c): points(c) for c in cells if is_grade(c) or is_task(c)}
+        if set(map(grade_id, cells)) != set(saved) or scored != maxima:
+            raise stale
+        for cell in filter(is_locked, cells):
+            note(cell, released=cell.source)
+            cell.source = saved[grade_id(cell)].source
+            cell.metadata.nbgrader.checksum = saved[grade_id(cell)].checksum
+    if not notebooks:
+        raise stale
+    return Master.of(course, name, notebooks)
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """A trusted notebook, unvalidated: validation is slow, and makes up random cell ids."""
+    try:
+        notebook: NotebookNode = nbformat.v4.to_notebook(json.loads(path.read_bytes()))
+    except (AttributeError, TypeError, ValueError) as error:
+        raise CourseError(f"{path} is not a readable notebook: {error}") from None
+    return notebook
+
+
+def digest(parts: dict[str, bytes]) -> str:
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in parts.items()}
+    return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()
+
+
+def _modules_of(statement: ast.Import | ast.ImportFrom) -> list[str]:
+    if isinstance(statement, ast.Import):
+        return [alias.name for alias in statement.names]
+    if statement.level or not statement.module:
+        return []
+    return [statement.module, *(f"{statement.module}.{alias.name}" for alias in statement.names)]
+
+
+def _require_python(file: str, notebook: NotebookNode) -> None:
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise CourseError(
+            f"{file} is in {language}, and `course` runs only Python. "
+            "Use nbgrader's own commands for this assignment."
+        )
+
+
+def _prepare_checks(file: str, notebook: NotebookNode) -> None:
+    for cell in filter(is_test, notebook.cells):
+        note(cell, has_checks=True)
+        try:
+            split_test(cell.source)
+        except CourseError as error:
+            raise CourseError(f"In the test {grade_id(cell)} of {file}, {error}") from None

@@ -1,0 +1,137 @@
+"""A student's work, moved into a fresh copy of the instructor's notebook."""
+
+import ast
+import copy
+from collections import defaultdict
+from collections.abc import Sequence
+
+from nbformat import NotebookNode, from_dict
+from nbgrader.utils import is_locked, is_solution, is_task
+
+from grader.cells import grade_id, imports, is_skipped, is_test, note, noted
+from grader.errors import UngradableError
+from grader.handin import HandedCell
+from grader.matching import match_cells
+from grader.outputs import stream
+
+SAVED_OUTPUT_LABEL = "[Not run in grading. Below is the output that the student saved.]"
+
+
+def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
+    """The master's cells in the master's order, with the student's answers, edits and additions."""
+    matches = match_cells(master.cells, handed)
+    graded = {i for i, cell in enumerate(master.cells) if is_solution(cell) or is_test(cell)}
+    if graded and graded.isdisjoint(matches.values()):
+        raise UngradableError(f"{name} has none of the exercises. Is it another assignment?")
+    versions = _choose_versions(master.cells, matches, handed)
+    additions = _place_additions(master.cells, matches, versions, handed)
+
+    notebook = copy.deepcopy(master)
+    originals, notebook.cells = notebook.cells, list(additions[-1])
+    notes = []
+    for position, cell in enumerate(originals):
+        if version := versions.get(position):
+            if added_imports := _added_imports(cell, version):
+                notebook.cells.append(_own_cell("code", added_imports))
+                notes.append(f"Imports added to the read-only cell {grade_id(cell)} were kept.")
+            _move_in(cell, version)
+        elif position in graded:
+            notes.append(f"The cell {grade_id(cell)} was missing, and has been put back.")
+        if is_solution(cell) and not noted(cell, "theirs"):
+            note(cell, answer_elsewhere=any(c.source.strip() for c in additions[position]))
+        notebook.cells += [cell, *additions[position]]
+    _number_cells(notebook)
+    note(notebook, notes=notes)
+    return notebook
+
+
+def _is_protected(cell: NotebookNode) -> bool:
+    return bool(is_locked(cell) or is_task(cell))
+
+
+def _is_changed(original: NotebookNode, cell: HandedCell) -> bool:
+    return bool(original.source.strip() != cell.source.strip())
+
+
+def _choose_versions(
+    master: Sequence[NotebookNode], matches: dict[HandedCell, int], handed: Sequence[HandedCell]
+) -> dict[int, HandedCell]:
+    """Among copies of a cell, the last that the student worked on, as nbgrader takes the last."""
+    versions: dict[int, HandedCell] = {}
+    for cell in handed:
+        position = matches.get(cell)
+        if position is None:
+            continue
+        if position not in versions or _is_changed(master[position], cell):
+            versions[position] = cell
+    return versions
+
+
+def _place_additions(
+    master: Sequence[NotebookNode],
+    matches: dict[HandedCell, int],
+    versions: dict[int, HandedCell],
+    handed: Sequence[HandedCell],
+) -> dict[int, list[NotebookNode]]:
+    """The student's own cells, by the position of the master's cell that they come after."""
+    additions = defaultdict(list)
+    anchor = -1
+    for cell in handed:
+        position = matches.get(cell)
+        if position is not None and versions[position] is cell:
+            anchor = position
+        elif position is None or (
+            not _is_protected(master[position]) and _is_changed(master[position], cell)
+        ):
+            # Go after any restored cells, or their stubs would undo what this one defines.
+            while (
+                anchor + 1 < len(master)
+                and anchor + 1 not in versions
+                and not is_test(master[anchor + 1])
+            ):
+                anchor += 1
+            addition = _own_cell(cell.cell_type, cell.source)
+            _move_in(addition, cell)
+            additions[anchor].append(addition)
+    return additions
+
+
+def _own_cell(cell_type: str, source: str) -> NotebookNode:
+    cell = NotebookNode(cell_type=cell_type, source=source, metadata=NotebookNode())
+    if cell_type == "code":
+        cell.update(outputs=[], execution_count=None)
+    note(cell, theirs=True, added=True)
+    return cell
+
+
+def _move_in(cell: NotebookNode, version: HandedCell) -> None:
+    if _is_protected(cell) and not is_skipped(cell):
+        return
+    if not _is_protected(cell) and _is_changed(cell, version):
+        cell.source = version.source
+        note(cell, theirs=True)
+    if cell.cell_type == "markdown" and version.attachments and noted(cell, "theirs"):
+        cell.attachments = from_dict(version.attachments)
+    if cell.cell_type == "code" and version.outputs:
+        note(cell, saved_outputs=version.outputs)
+        if is_skipped(cell):
+            cell.outputs = [stream(SAVED_OUTPUT_LABEL), *version.outputs]
+
+
+def _added_imports(cell: NotebookNode, version: HandedCell) -> str:
+    if cell.cell_type != "code" or not is_locked(cell):
+        return ""
+    released = noted(cell, "released", cell.source)
+    if version.source in (released, cell.source):
+        return ""
+    known = {ast.unparse(statement) for statement in imports(cell.source)}
+    return "\n".join(
+        line for line in map(ast.unparse, imports(version.source)) if line not in known
+    )
+
+
+def _number_cells(notebook: NotebookNode) -> None:
+    """Give every cell an id, the same in each regrade."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    for position, cell in enumerate(notebook.cells):
+        cell.setdefault("id", f"rebuilt-{position}")

@@ -1,0 +1,164 @@
+"""Saving grades in nbgrader's gradebook, with a record of what each was worked out from."""
+
+import hashlib
+from datetime import datetime
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.api import (
+    Assignment,
+    Comment,
+    Grade,
+    Gradebook,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import is_grade, is_solution, parse_utc
+from sqlalchemy import JSON, Column, MetaData, String, Table, delete, insert, select
+
+from grader.cells import grade_id, is_answered, noted
+from grader.course import LOG, Course
+from grader.errors import UngradableError
+from grader.job import Graded
+
+GRADED_FROM = Table(
+    "course_graded_from",
+    MetaData(),
+    Column("submitted_notebook_id", String(32), primary_key=True),
+    Column("fingerprint", String(64), nullable=False),
+    Column("answers", JSON, nullable=False),
+)
+
+
+class Records:
+    """One assignment's part of the gradebook."""
+
+    def __init__(self, course: Course, gradebook: Gradebook, assignment: str) -> None:
+        GRADED_FROM.create(gradebook.engine, checkfirst=True)
+        self._course, self._db = course, gradebook.db
+        self._assignment: Assignment = gradebook.find_assignment(assignment)
+        self._name = assignment
+        # Plain values, because every commit makes SQLAlchemy read its objects again.
+        self._layout = {
+            notebook.id: (
+                f"{notebook.name}.ipynb",
+                {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells},
+                {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells},
+            )
+            for notebook in self._assignment.notebooks
+        }
+
+    def fingerprints(self) -> dict[str, str]:
+        """What each student's grade was worked out from, if one run made all of it."""
+        rows = self._db.execute(
+            select(SubmittedAssignment.student_id, GRADED_FROM.c.fingerprint)
+            .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+            .outerjoin(GRADED_FROM, GRADED_FROM.c.submitted_notebook_id == SubmittedNotebook.id)
+            .where(SubmittedAssignment.assignment_id == self._assignment.id)
+        )
+        found: dict[str, str] = {}
+        for student, fingerprint in rows:
+            found[student] = fingerprint if found.get(student, fingerprint) == fingerprint else ""
+        return found
+
+    def admit(self, student: str, graded: Graded) -> None:
+        """Raise if `save` would have to refuse, so that nothing is written for it."""
+        _timestamp(graded)
+        if not self._course.config.Autograde.get("create_student", True) and not self._db.get(
+            Student, student
+        ):
+            raise UngradableError(
+                "This student is not in the gradebook, and Autograde.create_student is off. "
+                "Add them with `nbgrader db student add`."
+            )
+
+    def save(self, student: str, graded: Graded, only: str | None = None) -> None:
+        """Save a submission, or `only` one notebook of it, in one transaction."""
+        submission = self._submission(student)
+        submission.timestamp = _timestamp(graded) or submission.timestamp
+        saved = []
+        for entry in submission.notebooks:
+            file = self._layout[entry.notebook_id][0]
+            if only in (None, file):
+                self._save_notebook(entry, graded.notebooks.get(file), graded.fingerprint)
+                saved.append(file)
+        is_late = submission.total_seconds_late > 0
+        self._db.commit()
+        for file in saved if is_late else []:
+            self._apply_late_rule(student, file)
+
+    def _submission(self, student: str) -> SubmittedAssignment:
+        """Found or made here, because the gradebook's own methods commit at every step."""
+        query = self._db.query(SubmittedAssignment)
+        found = query.filter_by(assignment_id=self._assignment.id, student_id=student).first()
+        if found:
+            return found
+        if not self._db.get(Student, student):
+            self._db.add(Student(id=student))
+        submission = SubmittedAssignment(assignment_id=self._assignment.id, student_id=student)
+        for notebook_id, (_, scored, commented) in self._layout.items():
+            entry = SubmittedNotebook(notebook_id=notebook_id, assignment=submission)
+            entry.grades = [Grade(cell_id=cell_id) for cell_id in scored]
+            entry.comments = [Comment(cell_id=cell_id) for cell_id in commented]
+        self._db.add(submission)
+        self._db.flush()
+        return submission
+
+    def _save_notebook(
+        self, entry: SubmittedNotebook, notebook: NotebookNode | None, fingerprint: str
+    ) -> None:
+        _, scored, commented = self._layout[entry.notebook_id]
+        cells = {grade_id(cell): cell for cell in notebook.cells} if notebook else {}
+        answers = {name: _checksum(cell) for name, cell in cells.items() if is_solution(cell)}
+        is_this = GRADED_FROM.c.submitted_notebook_id == entry.id
+        earlier = self._db.scalar(select(GRADED_FROM.c.answers).where(is_this))
+        for grade in entry.grades:
+            name = scored[grade.cell_id]
+            is_same_answer = earlier is not None and earlier.get(name) == answers.get(name)
+            _save_grade(grade, cells.get(name), is_same_answer)
+        for comment in entry.comments:
+            cell = cells.get(commented[comment.cell_id])
+            is_blank = cell is not None and is_solution(cell) and not is_answered(cell)
+            comment.auto_comment = "No response." if is_blank else None
+        entry.late_submission_penalty = None
+        self._db.execute(delete(GRADED_FROM).where(is_this))
+        record = {"submitted_notebook_id": entry.id, "fingerprint": fingerprint, "answers": answers}
+        self._db.execute(insert(GRADED_FROM), record)
+
+    def _apply_late_rule(self, student: str, file: str) -> None:
+        names = {"assignment": self._name, "student": student, "notebook": Path(file).stem}
+        resources = {"nbgrader": names | {"db_url": self._course.directory.db_url}}
+        step = AssignLatePenalties(config=self._course.config, log=LOG)
+        step.preprocess(NotebookNode(cells=[]), resources)
+
+
+def _save_grade(grade: Grade, cell: NotebookNode | None, is_same_answer: bool) -> None:
+    """A manual mark is always kept. It is put before the marker again if its basis has changed."""
+    if cell is None:
+        score = 0.0
+    elif is_grade(cell):
+        score = noted(cell, "score")
+    else:
+        score = None  # a task
+    if grade.manual_score is None:
+        grade.needs_manual_grade = score is None
+    elif score != grade.auto_score or not is_same_answer:
+        grade.needs_manual_grade = True
+    grade.auto_score = score
+
+
+def _checksum(cell: NotebookNode) -> str:
+    return hashlib.sha256(repr((cell.source, cell.get("attachments"))).encode()).hexdigest()
+
+
+def _timestamp(graded: Graded) -> datetime | None:
+    text = graded.files.get("timestamp.txt", b"").decode("utf-8-sig", "replace").strip()
+    try:
+        timestamp: datetime | None = parse_utc(text or None)
+    except (OverflowError, ValueError):
+        raise UngradableError(
+            f"timestamp.txt holds {text[:40]!r}. Write it like 2030-01-31 17:00:00 UTC."
+        ) from None
+    return timestamp

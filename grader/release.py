@@ -1,0 +1,92 @@
+"""`course release`: student versions, once the tests have been tested."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearHiddenTests
+from nbgrader.utils import is_grade, is_task
+
+from grader.cells import grade_id, is_test, noted, points
+from grader.course import Course
+from grader.errors import CourseError
+from grader.generation import generated
+from grader.job import Graded, grade
+from grader.master import Master, read_notebook
+
+
+@dataclass(frozen=True)
+class Released:
+    folder: Path
+    automatic_points: float
+    manual_points: float
+
+
+def release(course: Course, assignment: str) -> Released:
+    master = _rehearse(course, assignment)
+    folder = course.folder("release", assignment)
+    with generated(course, assignment) as staged:
+        if folder.exists():
+            shutil.rmtree(folder)
+        shutil.copytree(staged, folder)
+    cells = [cell for notebook in master.notebooks.values() for cell in notebook.cells]
+    automatic = sum(points(cell) for cell in cells if is_test(cell))
+    total = sum(points(cell) for cell in cells if is_grade(cell) or is_task(cell))
+    return Released(folder, automatic, total - automatic)
+
+
+def _rehearse(course: Course, assignment: str) -> Master:
+    """Grade the solution and the blank, and refuse unless they earn all and nothing."""
+    with generated(course, assignment, rehearsal=True) as staged:
+        paths = sorted(staged.glob("*.ipynb"))
+        master = Master.of(course, assignment, {path.name: read_notebook(path) for path in paths})
+        blank = {path.name: path.read_bytes() for path in paths}
+    _check_hidden_regions(course, master)
+    solution = {name: (course.folder("source", assignment) / name).read_bytes() for name in blank}
+    with ThreadPoolExecutor(2) as pool, closing(master.open_launcher()) as launcher:
+        solved, unsolved = pool.map(lambda files: grade(master, files, launcher), [solution, blank])
+    faults = [
+        f"The solution earns {noted(cell, 'score'):g} of {points(cell):g} in {where}:\n{_why(cell)}"
+        for where, cell in _tests(solved)
+        if noted(cell, "score") < points(cell)
+    ] + [
+        f"The blank notebook earns points in {where}. Make that test use the student's answer."
+        for where, cell in _tests(unsolved)
+        if noted(cell, "score") > 0
+    ]
+    if faults:
+        raise CourseError("\n".join([f"{assignment} was not released.", *faults]))
+    return master
+
+
+def _check_hidden_regions(course: Course, master: Master) -> None:
+    """Given an end marker alone, nbgrader would release the tests above it without a word."""
+    step = ClearHiddenTests(config=course.config)
+    begin, end = step.begin_test_delimeter, step.end_test_delimeter
+    for file, notebook in master.notebooks.items():
+        for number, cell in enumerate(notebook.cells, 1):
+            markers = re.findall(f"{re.escape(begin)}|{re.escape(end)}", cell.source)
+            if markers != [begin, end] * (len(markers) // 2):
+                fault = f"has a {begin} or an {end} without its partner. Is one misspelt?"
+            elif markers and step.enforce_metadata and not is_grade(cell):
+                fault = "has hidden tests, but is not marked as an autograder test."
+            else:
+                continue
+            raise CourseError(f"Cell {grade_id(cell) or number} of {file} {fault}")
+
+
+def _tests(graded: Graded) -> Iterator[tuple[str, NotebookNode]]:
+    for file, notebook in graded.notebooks.items():
+        for cell in filter(is_test, notebook.cells):
+            yield f"the test {grade_id(cell)} of {file}", cell
+
+
+def _why(cell: NotebookNode) -> str:
+    errors = [output.traceback for output in cell.outputs if output.output_type == "error"]
+    lines = errors[0] if errors else ["The cell's last value counts as its score."]
+    return "\n".join(f"    {line}" for line in lines)

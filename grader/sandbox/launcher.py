@@ -1,0 +1,147 @@
+"""Starting and stopping students' processes."""
+
+import contextlib
+import multiprocessing
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable
+from multiprocessing.process import BaseProcess
+from typing import Protocol
+
+from grader.errors import CourseError
+
+INHERITED_VARIABLES = (
+    "CONDA_PREFIX",
+    "HOME",
+    "LANG",
+    "LC_ALL",
+    "LD_LIBRARY_PATH",
+    "MPLCONFIGDIR",
+    "OPENBLAS_CORETYPE",
+    "PATH",
+    "PYTHONPATH",
+    "SYSTEMROOT",
+    "TEMP",
+    "TMPDIR",
+    "TZ",
+    "USERPROFILE",
+    "XDG_CACHE_HOME",
+)
+FIXED_VARIABLES = {
+    "NBGRADER_EXECUTION": "autograde",
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "PYTHONHASHSEED": "0",
+    # Each core grades a notebook of its own, and a thread pool does not survive a fork.
+    "MKL_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    # A leftover `!pip install` must not change the instructor's Python.
+    "PIP_DRY_RUN": "1",
+    "PIP_NO_INDEX": "1",
+}
+
+
+class Launcher(Protocol):
+    def start(self, connection: socket.socket) -> int:
+        """Start a shell that serves `connection`, and return its process id."""
+
+    def stop(self, pid: int) -> None: ...
+
+    def close(self) -> None:
+        """Stop every shell, and start no more."""
+
+
+def open_launcher(modules: Iterable[str], variables: Iterable[str] = ()) -> Launcher:
+    """A launcher whose shells see only the named environment variables, and the usual few."""
+    names = (*INHERITED_VARIABLES, *variables)
+    environment = FIXED_VARIABLES | {name: os.environ[name] for name in names if name in os.environ}
+    # Windows cannot fork, and macOS's system libraries are unsafe after a fork.
+    if sys.platform == "linux":
+        return WarmLauncher(modules, environment)
+    return ColdLauncher(environment)
+
+
+class WarmLauncher:
+    """Forks shells from a server. That is a new program, so it holds none of the grader's data."""
+
+    def __init__(self, modules: Iterable[str], environment: dict[str, str]) -> None:
+        self._lock = threading.Lock()
+        self._home = tempfile.TemporaryDirectory(prefix="course-server-")
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        program = [sys.executable, "-P", "-m", "grader.sandbox.server"]
+        with theirs:
+            self._server = subprocess.Popen(
+                [*program, str(theirs.fileno()), *modules],
+                cwd=self._home.name,
+                env=environment | {"IPYTHONDIR": self._home.name},
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+
+    def start(self, connection: socket.socket) -> int:
+        return self._ask(b"start", [connection.fileno()])
+
+    def stop(self, pid: int) -> None:
+        self._ask(str(pid).encode(), [])
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        self._server.wait()
+        self._control.close()
+        self._home.cleanup()
+
+    def _ask(self, request: bytes, descriptors: list[int]) -> int:
+        try:
+            with self._lock:
+                socket.send_fds(self._control, [request], descriptors)
+                return int(self._control.recv(32))
+        except (OSError, ValueError):
+            raise CourseError(
+                "The process that runs the notebooks has stopped. What was graded so far is "
+                "saved: run the command again to carry on."
+            ) from None
+
+
+class ColdLauncher:
+    """Starts each shell as a new program, which then has to import everything itself."""
+
+    def __init__(self, environment: dict[str, str]) -> None:
+        self._environment = environment
+        self._shells: dict[int, BaseProcess] = {}
+        self._closed = False
+
+    def start(self, connection: socket.socket) -> int:
+        if self._closed:
+            raise CourseError("Grading was stopped.")
+        context = multiprocessing.get_context("spawn")
+        process = context.Process(target=_serve_cold, args=(connection, self._environment))
+        process.start()
+        assert process.pid is not None
+        self._shells[process.pid] = process
+        return process.pid
+
+    def stop(self, pid: int) -> None:
+        if process := self._shells.pop(pid, None):
+            process.kill()
+            process.join()
+
+    def close(self) -> None:
+        self._closed = True
+        for pid in list(self._shells):
+            self.stop(pid)
+
+
+def _serve_cold(connection: socket.socket, environment: dict[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(environment)
+    from grader.sandbox.shell import serve
+
+    serve(connection)

@@ -1,0 +1,89 @@
+"""Splitting a test cell into what the student's process runs and what the grader keeps."""
+
+import ast
+import builtins
+import functools
+import symtable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TypeGuard
+
+import numpy as np
+
+import helpers
+from grader.cells import as_python
+from grader.errors import CourseError
+from helpers.checks import Check
+
+TRUSTED_NAMES = {"np": np, "helpers": helpers} | {
+    name: getattr(helpers, name) for name in helpers.__all__
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """Statements to run or, with a check, an expression whose value the grader judges."""
+
+    code: str
+    check: Check | None = None
+
+
+@functools.cache
+def split_test(source: str) -> tuple[Step, ...]:
+    """Only the first argument of each `expect` goes to the student's process."""
+    try:
+        statements = ast.parse(as_python(source)).body
+    except SyntaxError as error:
+        raise CourseError(f"line {error.lineno} is not valid Python: {error.msg}") from None
+    steps: list[Step] = []
+    for are_checks, group in groupby(statements, key=lambda node: _check_in(node) is not None):
+        if are_checks:
+            steps += [_check_step(call) for node in group if (call := _check_in(node))]
+        else:
+            steps.append(_plain_step(list(group)))
+    return tuple(steps)
+
+
+def _is_expect(node: ast.AST) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("expect", "helpers.expect")
+
+
+def _check_in(statement: ast.stmt) -> ast.Call | None:
+    if isinstance(statement, ast.Expr) and _is_expect(statement.value):
+        return statement.value
+    return None
+
+
+def _plain_step(statements: list[ast.stmt]) -> Step:
+    for statement in statements:
+        if nested := next(filter(_is_expect, ast.walk(statement)), None):
+            raise CourseError(
+                f"the `expect` on line {nested.lineno} is inside another statement. Put it at the "
+                "top level of the cell, and move any loop into its first argument."
+            )
+    return Step("\n".join(map(ast.unparse, statements)))
+
+
+def _check_step(call: ast.Call) -> Step:
+    where = f"the `expect` on line {call.lineno}"
+    if not call.args:
+        raise CourseError(f"{where} needs the student's result as its first argument.")
+    got, *others = call.args
+    recipe = ast.unparse(ast.Call(ast.Name("Check"), others, call.keywords))
+    allowed = {"Check", *TRUSTED_NAMES, *vars(builtins)}
+    if unknown := sorted(set(_globals_of(symtable.symtable(recipe, "", "eval"))) - allowed):
+        raise CourseError(
+            f"{where} uses `{unknown[0]}` outside its first argument. The other arguments are "
+            "worked out by the grader, and may use only literals, np and helpers."
+        )
+    try:
+        return Step(ast.unparse(got), eval(recipe, {**TRUSTED_NAMES, "Check": Check}))
+    except Exception as error:
+        raise CourseError(f"{where} fails with {type(error).__name__}: {error}") from None
+
+
+def _globals_of(scope: symtable.SymbolTable) -> Iterator[str]:
+    yield from (symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global())
+    for inner in scope.get_children():
+        yield from _globals_of(inner)

@@ -1,0 +1,18 @@
+"""All that the notebooks import: checks here, and each lesson's world in a subpackage."""
+
+from helpers.checks import expect
+from helpers.lesson import run_size, start_lesson
+from helpers.patterns import Choice, Frequencies, Number, draws
+from helpers.progress import begin_check, show_progress
+
+__all__ = [
+    "Choice",
+    "Frequencies",
+    "Number",
+    "begin_check",
+    "draws",
+    "expect",
+    "run_size",
+    "show_progress",
+    "start_lesson",
+]

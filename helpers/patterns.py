@@ -1,0 +1,86 @@
+"""Expected values for choices, ranges and random answers."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from helpers.comparison import Difference, Pattern, wrong_form
+from helpers.plain import Plain, describe, show_number
+
+DRAWS = 2000
+# For each outcome. A check has far fewer than a thousand, so it errs less than once in a million.
+FALSE_ALARM_RATE = 1e-9
+
+
+class Choice(Pattern):
+    """Any one of the options, however it is typed: "B", "b", " B" and "(b)" are the same."""
+
+    def __init__(self, *options: str) -> None:
+        self.options = options
+
+    def difference(self, got: Plain) -> Difference | None:
+        if not isinstance(got, str):
+            return wrong_form(got, "a choice in quotes")
+        if got.strip(" \t\n().").casefold() in map(str.casefold, self.options):
+            return None
+        return Difference(f"Expected one of {', '.join(self.options)}, but got {describe(got)}.")
+
+
+@dataclass(frozen=True)
+class Number(Pattern):
+    """Any number from `low` to `high`."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+    def difference(self, got: Plain) -> Difference | None:
+        if not isinstance(got, int | float):
+            return wrong_form(got, "a number")
+        if self.low <= got <= self.high:
+            return None
+        return Difference(
+            f"Expected a number from {self.low:g} to {self.high:g}, but got {show_number(got)}."
+        )
+
+
+@dataclass(frozen=True)
+class Frequencies(Pattern):
+    """The results of `draws`, in which outcome i comes up with probability `probabilities[i]`."""
+
+    probabilities: Sequence[float]
+
+    def difference(self, got: Plain) -> Difference | None:
+        if not isinstance(got, list) or len(got) != DRAWS:
+            return wrong_form(got, f"{DRAWS} draws")
+        outcomes = range(len(self.probabilities))
+        for result in got:
+            if result not in outcomes:
+                return wrong_form(result, f"one whole number from 0 to {outcomes[-1]}")
+        counts = Counter(got)
+        for outcome, probability in enumerate(self.probabilities):
+            share = counts[outcome] / DRAWS
+            if abs(share - probability) > margin(probability):
+                about = "about " if 0 < probability < 1 else ""
+                return Difference(
+                    f"In {DRAWS} calls, {outcome} came up {share:.1%} of the time. "
+                    f"It should be {about}{probability:.1%}."
+                )
+        return None
+
+
+def margin(probability: float) -> float:
+    """How far chance alone can move a share of DRAWS draws, by Bernstein's inequality."""
+    if probability in (0, 1):
+        return 0.0
+    surprise = math.log(2 / FALSE_ALARM_RATE) / DRAWS
+    variance = probability * (1 - probability)
+    return surprise / 3 + math.sqrt((surprise / 3) ** 2 + 2 * variance * surprise)
+
+
+def draws(choose: Callable[[np.random.Generator], object], seed: int = 0) -> list[object]:
+    """Call a random function many times, for comparison with `Frequencies`."""
+    rng = np.random.default_rng(seed)
+    return [choose(rng) for _ in range(DRAWS)]

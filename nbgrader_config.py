@@ -1,0 +1,27 @@
+"""The course's settings. docs/instructors.md describes them."""
+
+c = get_config()
+
+c.CourseDirectory.course_id = "bandits-to-language-models"
+
+# Seconds for one cell. The other limits are c.Limits.notebook_seconds, memory_gb and submission_mb.
+c.Execute.timeout = 30
+
+# With these, nbgrader's commands and the formgrader's buttons do the same as `course`.
+c.Autograde.exporter_class = "grader.plugins.GradingExporter"
+c.GenerateFeedback.exporter_class = "grader.plugins.FeedbackExporter"
+c.GenerateAssignment.preprocessors = [
+    "nbgrader.preprocessors.IncludeHeaderFooter",
+    "nbgrader.preprocessors.InstantiateTests",
+    "nbgrader.preprocessors.LockCells",
+    "nbgrader.preprocessors.ClearSolutions",
+    "grader.plugins.DropFillInStubs",
+    "nbgrader.preprocessors.ClearOutput",
+    "nbgrader.preprocessors.CheckCellMetadata",
+    "nbgrader.preprocessors.ComputeChecksums",
+    "nbgrader.preprocessors.SaveCells",
+    "nbgrader.preprocessors.ClearHiddenTests",
+    "nbgrader.preprocessors.ClearMarkScheme",
+    "nbgrader.preprocessors.ComputeChecksums",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
