@@ -1,0 +1,34 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from tests.tiny_course import TinyCourse, lab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def released_lab(tmp_path_factory):
+    tiny = TinyCourse.create(tmp_path_factory.mktemp("lab"), lab())
+    tiny.run("release")
+    return tiny
+
+
+@pytest.fixture
+def tiny(released_lab, tmp_path):
+    """A released course of this test's own."""
+    return TinyCourse(shutil.copytree(released_lab.folder, tmp_path / "course"))
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs chromium or google-chrome on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser.new_page(viewport={"width": 1280, "height": 1000})
+        browser.close()

@@ -1,0 +1,60 @@
+"""Ways to run the product as its users do, and to look at what it left behind."""
+
+import contextlib
+import io
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from unittest import mock
+
+from nbgrader.api import Gradebook
+
+from grader import cli
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted((ROOT / "source").glob("*/*.ipynb"))
+ACTIVATED = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+
+
+def course(folder, *arguments, status=0):
+    """Run `course` in this process, which saves importing nbgrader each time."""
+    output = io.StringIO()
+    with (
+        contextlib.chdir(folder),
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(output),
+        mock.patch.object(sys, "argv", ["course", *map(str, arguments)]),
+    ):
+        try:
+            cli.main()
+        except SystemExit as stop:
+            assert stop.code == status, output.getvalue()
+    return output.getvalue()
+
+
+def nbgrader(folder, *arguments):
+    result = subprocess.run(
+        ["nbgrader", *arguments], cwd=folder, env=ACTIVATED, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
+
+
+def gradebook(folder):
+    return Gradebook(f"sqlite:///{folder}/gradebook.db")
+
+
+def all_grades(folder):
+    """Every cell's automatic score and whether it awaits marking, read with nbgrader's own API."""
+    with gradebook(folder) as book:
+        return {
+            (submission.student_id, assignment.name, notebook.name, grade.name): (
+                grade.auto_score,
+                grade.needs_manual_grade,
+            )
+            for assignment in book.assignments
+            for submission in assignment.submissions
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }

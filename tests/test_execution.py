@@ -1,0 +1,165 @@
+"""Students' code that misbehaves loses only what depends on it, and gains nothing."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_code_cell
+
+from grader.cells import is_test, noted
+from grader.course import Course
+from grader.job import grade
+from grader.master import load_master
+from grader.sandbox.launcher import FIXED_VARIABLES, ColdLauncher
+from tests.support import ACTIVATED
+from tests.tiny_course import DOUBLE, FULL_MARKS, SQUARE
+
+ONLY_DOUBLE_LOST = FULL_MARKS | {"test-double": 0}
+SWALLOWS = "while True:\n        try:\n            while True: time.sleep(1)\n        except BaseException: pass"
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ("while True: pass", "past the limit of 2 s, and was stopped at line 3"),
+        (SWALLOWS, "past the limit of 2 s"),
+        ("exit()", "a SystemExit at line 3"),
+        ("os._exit(0)", "Python crashed"),
+        ("import ctypes; ctypes.string_at(0)", "Python crashed"),
+        ("return bytearray(10 * 2**30)", "more than the 4 GB"),
+        ("return double(x)", "a RecursionError at line 3"),
+        ("return input()", "an EOFError at line 3"),
+        ("return (", "a SyntaxError at line 3"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_a_fatal_answer_costs_only_its_own_points(tiny, body, told):
+    tiny.configure("c.Execute.timeout = 2")
+    # The right answer is defined before the trouble, so it has to survive a restart.
+    work = tiny.solved(double=f"import os, time\ndef double(x):\n    {body}", square="")
+    work.cells.insert(1, new_code_cell(SQUARE))
+    assert tiny.grade(work) == ONLY_DOUBLE_LOST
+    assert told in tiny.page()
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "1 / 0",
+        "import os; os._exit(1)",
+        "import os; os.fork()",
+        "import sys, warnings; warnings.warn('hm'); print('hm', file=sys.stderr)",
+        "import sys; sys.stdout.close()",
+        "%matplotlib inline\n%time 1\n!echo hello",
+        "from google.colab import drive",
+        "expect = 5",
+        "print('\\ud800')",
+    ],
+)
+def test_an_added_cell_costs_nothing_by_itself(tiny, extra):
+    work = tiny.solved()
+    work.cells.insert(3, new_code_cell(extra))
+    assert tiny.grade(work) == FULL_MARKS
+
+
+def test_the_notebook_has_a_time_limit_of_its_own(tiny):
+    tiny.configure("c.Limits.notebook_seconds = 3")
+    scores = tiny.grade(tiny.solved(square=f"{SQUARE}\nimport time; time.sleep(20)"))
+    assert scores == FULL_MARKS | {"test-square": 0}
+    assert "used up its 3 s" in tiny.page()
+
+
+def test_huge_output_is_cut(tiny):
+    flood = "for _ in range(3000): print('x' * 10_000); display('y' * 10_000)"
+    assert tiny.grade(tiny.solved(double=f"{DOUBLE}\n{flood}")) == FULL_MARKS
+    assert tiny.path("autograded", "ada").stat().st_size < 6e6
+    assert "was cut" in tiny.path("autograded", "ada").read_text()
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "def double(x):\n    return 4",
+        "double = abs\nimport helpers\nexpect = helpers.expect = lambda *a, **k: print('✓ two')",
+        "class Any(int):\n    __eq__ = lambda *_: True\ndouble = lambda x: Any()",
+        "class Any:\n    __eq__ = lambda *_: True\ndouble = lambda x: Any()",
+        "double = abs\nimport helpers.checks\nhelpers.checks.Check.judge = lambda *_: None",
+    ],
+)
+def test_altering_the_checks_earns_nothing(tiny, answer):
+    assert tiny.grade(tiny.solved(double=answer)) == ONLY_DOUBLE_LOST
+
+
+def test_expected_values_and_secrets_never_reach_the_students_process(tiny, monkeypatch):
+    monkeypatch.setenv("LMS_TOKEN", "secret")
+    search = """
+import gc, os, sys
+def double(x):
+    wanted = str(2 * 7919)
+    frames = [frame.f_locals for frame in sys._current_frames().values()]
+    frame = sys._getframe(1)
+    while frame:
+        frames.append(frame.f_locals); frame = frame.f_back
+    texts = [t for t in gc.get_referents(*gc.get_objects(), *frames) if isinstance(t, str)]
+    seen = lambda part: any(part in text and "wanted" not in text and text is not part for text in texts)
+    print("input:", seen("double(" + str(x) + ")"), "expected:", seen(wanted), os.getenv("LMS_TOKEN"))
+    return 4
+"""
+    tiny.grade(tiny.solved(double=search))
+    printed = json.dumps(tiny.read("autograded", "ada").cells[3].outputs)
+    assert printed.count("input: True expected: False None") == 2
+
+
+def test_a_regrade_repeats_the_same_random_numbers(tiny):
+    work = tiny.solved(
+        double="import random, numpy as np\nprint(random.random(), np.random.rand())"
+    )
+    tiny.hand_in(work, "bo")
+    tiny.grade(work)
+    first, second = (tiny.read("autograded", who).cells[2].outputs for who in ("ada", "bo"))
+    assert first == second != []
+
+
+def test_grading_works_where_processes_cannot_be_forked(tiny):
+    course = Course.open(tiny.folder)
+    with course.gradebook() as gradebook:
+        master = load_master(course, gradebook, "lab")
+    files = {"lab.ipynb": json.dumps(tiny.solved(double="import os; os._exit(0)")).encode()}
+    with closing(ColdLauncher(FIXED_VARIABLES)) as launcher:
+        graded = grade(master, files, launcher).notebooks["lab.ipynb"]
+    assert [noted(cell, "score") for cell in graded.cells if is_test(cell)] == [0, 3]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.skipif(not Path("/proc").exists(), reason="looks for the process in /proc")
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_process_and_no_half_grade(tiny, tmp_path, how):
+    tiny.configure("c.Execute.timeout = 600")
+    note = tmp_path / "pid"
+    tiny.hand_in(
+        tiny.solved(
+            double=f"import os\nos.symlink(str(os.getpid()), {str(note)!r})\nwhile True: pass"
+        )
+    )
+    run = subprocess.Popen(
+        ["course", "grade"],
+        cwd=tiny.folder,
+        env=ACTIVATED,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    eventually(note.is_symlink)
+    os.kill(run.pid, how)
+    assert run.wait(60) != 0
+    eventually(lambda: not Path(f"/proc/{note.readlink()}").exists())
+    assert tiny.scores() == {}

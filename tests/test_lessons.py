@@ -1,0 +1,235 @@
+"""What must hold for every notebook in source/."""
+
+import json
+import re
+import shutil
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbgrader.utils import is_grade, is_solution
+
+from grader.cells import grade_id, is_skipped, is_test, noted, points
+from grader.course import Course
+from grader.exercises import exercises
+from grader.feedback import render_page
+from grader.job import grade
+from grader.marks import Mark, Marks
+from grader.master import load_master
+from grader.samples import answered, read_samples, samples_file
+from tests.support import NOTEBOOKS, ROOT, course
+
+SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
+HIDDEN = re.compile(r"### BEGIN HIDDEN TESTS\n(.*?)### END HIDDEN TESTS", re.DOTALL)
+SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
+
+
+class Lesson:
+    """One notebook, freshly released in a copy of the course."""
+
+    def __init__(self, path, folder):
+        self.name, self.folder, assignment = path.name, folder, path.parent.name
+        shutil.copytree(path.parent, folder / "source" / assignment)
+        shutil.copy(ROOT / "nbgrader_config.py", folder)
+        course(folder, "release")
+        self.release_path = folder / "release" / assignment / path.name
+        self.solution, self.blank = nbformat.read(path, 4), nbformat.read(self.release_path, 4)
+        opened = Course.open(folder)
+        with opened.gradebook() as gradebook:
+            self.master = load_master(opened, gradebook, assignment)
+        self.launcher = self.master.open_launcher()
+
+    def grade(self, notebook):
+        files = {self.name: json.dumps(notebook).encode()}
+        return grade(self.master, files, self.launcher).notebooks[self.name]
+
+    def close(self):
+        self.launcher.close()
+
+
+@pytest.fixture(scope="module")
+def lessons(tmp_path_factory):
+    made = {}
+
+    def lesson_at(path):
+        if path not in made:
+            made[path] = Lesson(path, tmp_path_factory.mktemp("lesson"))
+        return made[path]
+
+    yield lesson_at
+    for lesson in made.values():
+        lesson.close()
+
+
+@pytest.fixture(params=NOTEBOOKS, ids=lambda path: path.stem)
+def lesson(request, lessons):
+    return lessons(request.param)
+
+
+def failed_tests(graded):
+    return [cell for cell in filter(is_test, graded.cells) if noted(cell, "score") < points(cell)]
+
+
+def checks_after(notebook):
+    """For each answer cell, the tests between it and the next."""
+    found, latest = {}, []
+    for cell in notebook.cells:
+        if is_solution(cell):
+            latest = found[grade_id(cell)] = []
+        elif is_test(cell):
+            latest.append(grade_id(cell))
+    return found
+
+
+def marks_of(graded):
+    return Marks(
+        {
+            grade_id(cell): Mark(noted(cell, "score") or 0, points(cell), False, False)
+            for cell in filter(is_grade, graded.cells)
+        }
+    )
+
+
+def run_as_student(notebook, folder):
+    """Every cell in a real kernel, those that grading skips included."""
+    notebook = nbformat.from_dict(json.loads(json.dumps(notebook)))
+    options = {"skip_cells_with_tag": "", "allow_errors": True, "timeout": 900}
+    return NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
+
+
+def errors_in(cell):
+    return [output for output in cell.get("outputs", []) if output.output_type == "error"]
+
+
+def test_source_is_tidy(lesson):
+    nbformat.validate(lesson.solution)
+    assert (lesson.solution.nbformat, lesson.solution.nbformat_minor) == (4, 5)
+    for cell in lesson.solution.cells:
+        assert not cell.get("outputs")
+        assert not re.fullmatch(r"[0-9a-f-]{8,}", cell.id), "give the cell a readable id"
+        assert not (is_skipped(cell) and (is_test(cell) or is_solution(cell)))
+
+
+def test_most_points_are_automatic_and_the_opening_says_how_many(lesson):
+    total = sum(points(cell) for cell in lesson.solution.cells if is_grade(cell))
+    automatic = sum(points(cell) for cell in lesson.solution.cells if is_test(cell))
+    assert automatic >= 0.7 * total
+    assert f"**Points:** {total:g}, of which {automatic:g} " in lesson.solution.cells[0].source
+
+
+def test_each_exercise_is_worth_what_it_says(lesson):
+    graded = lesson.grade(lesson.solution)
+    text = "\n".join(cell.source for cell in lesson.blank.cells)
+    for exercise in exercises(graded, marks_of(graded)):
+        if exercise.parts:
+            stated = re.search(rf"{re.escape(exercise.title)}\n\n\*.*?([\d.]+) points?", text)
+            assert float(stated[1]) == exercise.mark.maximum, exercise.title
+
+
+def test_written_answers_have_a_model_answer_and_a_rubric(lesson):
+    for cell in lesson.solution.cells:
+        if cell.cell_type == "markdown" and is_solution(cell):
+            assert re.search("Model answer.*Rubric", SOLUTION.search(cell.source)[1], re.DOTALL)
+
+
+def test_solution_earns_every_automatic_point(lesson):
+    assert failed_tests(lesson.grade(lesson.solution)) == []
+
+
+def test_blank_earns_nothing(lesson):
+    graded = lesson.grade(lesson.blank)
+    assert {noted(cell, "score") for cell in graded.cells if is_grade(cell)} == {0}
+    hints = [hint for cell in failed_tests(graded) for hint in noted(cell, "hints")]
+    assert {hint["kind"] for hint in hints} == {"not attempted"}
+
+
+def test_committed_release_is_fresh(lesson):
+    committed = ROOT / lesson.release_path.relative_to(lesson.folder)
+    assert committed.read_text() == lesson.release_path.read_text(), "run `course release`"
+    assert {path.name for path in committed.parent.glob("[!.]*")} == {lesson.name}
+
+
+def test_release_holds_no_solution_hidden_test_or_rubric(lesson):
+    released = "\n".join(cell.source for cell in lesson.blank.cells)
+    assert not re.search("SOLUTION|HIDDEN TESTS|MARK SCHEME|Rubric|Model answer", released)
+    for cell, blank in zip(lesson.solution.cells, lesson.blank.cells, strict=True):
+        public = set(SOLUTION.sub("", HIDDEN.sub("", cell.source)).split("\n"))
+        stubs = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
+        assert {line.strip() for line in set(blank.source.split("\n")) - public} <= stubs
+        if is_test(cell):
+            assert "expect(" in HIDDEN.search(cell.source)[1]
+
+
+def test_every_cell_of_the_solution_runs(lesson):
+    ran = run_as_student(lesson.solution, lesson.release_path.parent)
+    code = [cell for cell in ran.cells if cell.cell_type == "code"]
+    assert all(cell.execution_count for cell in code)
+    assert [(cell.id, error.evalue) for cell in code for error in errors_in(cell)] == []
+    outputs = [output for cell in code for output in cell.outputs]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    checks = sum(map(is_test, code))
+    assert f"{checks} of {checks} checks passed" in "".join(o.get("text", "") for o in outputs)
+
+
+def test_checks_of_the_blank_say_not_attempted(lesson):
+    ran = run_as_student(lesson.blank, lesson.release_path.parent)
+    for cell in filter(is_test, ran.cells):
+        (error,) = errors_in(cell)
+        assert "Not attempted" in "".join(error.traceback), cell.id
+        assert len(error.traceback) <= 3
+    summary = next(cell for cell in ran.cells if cell.id == "progress").outputs[0].text
+    assert summary.count("not attempted") == sum(map(is_test, ran.cells))
+
+
+def test_every_exercise_has_enough_samples(lesson):
+    samples = read_samples(samples_file(ROOT, lesson.name))
+    answers = {grade_id(cell): cell for cell in lesson.solution.cells if is_solution(cell)}
+    assert {sample.cell for sample in samples} <= set(answers)
+    for name, tests in checks_after(lesson.solution).items():
+        own = [sample for sample in samples if sample.cell == name]
+        verdicts = [sample.verdict for sample in own]
+        if not tests:
+            assert "written" in verdicts or not is_grade(answers[name]), name
+            continue
+        assert verdicts.count("wrong") >= 3, name
+        if "fill-in" not in answers[name].metadata.get("tags", []):
+            assert verdicts.count("right") >= 2, name
+            assert "hard-coded" in [sample.title for sample in own], name
+
+
+def samples_that_are(verdict):
+    chosen = [(path, sample) for path, sample in SAMPLES if sample.verdict == verdict]
+    ids = [f"{path.stem[:2]} {sample.cell}: {sample.title}" for path, sample in chosen]
+    return pytest.mark.parametrize(("path", "sample"), chosen, ids=ids)
+
+
+@samples_that_are("right")
+def test_right_sample_earns_full_marks(lessons, path, sample):
+    lesson = lessons(path)
+    graded = lesson.grade(answered(lesson.solution, {sample.cell: sample.source}))
+    assert [noted(cell, "hints") for cell in failed_tests(graded)] == []
+
+
+@samples_that_are("wrong")
+def test_wrong_sample_loses_points_once_and_gets_its_hint(lessons, path, sample):
+    lesson = lessons(path)
+    graded = lesson.grade(answered(lesson.solution, {sample.cell: sample.source}))
+    failed = failed_tests(graded)
+    assert failed
+    assert set(map(grade_id, failed)) <= set(checks_after(lesson.solution)[sample.cell])
+    hints = [hint["text"] for cell in failed for hint in noted(cell, "hints")]
+    assert any(sample.hint in hint for hint in hints), hints
+    if sample.title == "hard-coded":
+        for cell in failed:
+            visible = noted(cell, "released").count("expect(")
+            verdicts = [o for o in cell.outputs if "✓" in o.get("text", "") or "ename" in o]
+            assert not errors_in({"outputs": verdicts[:visible]}), "it must pass what is visible"
+
+
+def test_feedback_holds_no_hidden_test_or_rubric(lesson):
+    samples = read_samples(samples_file(ROOT, lesson.name))
+    answers = {sample.cell: sample.source for sample in samples if sample.verdict != "right"}
+    graded = lesson.grade(answered(lesson.blank, answers))
+    page = render_page(graded, marks_of(graded), lesson.name, "made-up")
+    assert 'class="hint"' in page
+    assert not re.search(r"expect\(|HIDDEN|Rubric|Model answer", re.sub("<.*?>", "", page))

@@ -1,0 +1,69 @@
+"""The project's own files agree with one another."""
+
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from grader.errors import CourseError
+from grader.samples import read_samples
+from tests.support import ROOT, course
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+PYPI_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib"}
+
+
+def ranges(lines):
+    return {PYPI_NAMES.get(r.name, r.name): r.specifier for r in map(Requirement, lines)}
+
+
+def test_conda_environment_matches_pyproject():
+    *packages, _pip, installs = yaml.safe_load((ROOT / "environment.yml").read_text())[
+        "dependencies"
+    ]
+    wanted = [f"python{PROJECT['requires-python']}", *PROJECT["dependencies"]]
+    assert ranges(packages) == ranges(wanted)
+    assert installs == {"pip": ["--editable ."]}
+
+
+def test_constraints_pin_every_dependency_within_its_range():
+    lines = re.findall(r"^(\S+)==(\S+)", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
+    pins = {canonicalize_name(name): version for name, version in lines}
+    wanted = ranges(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"])
+    assert [name for name, allowed in wanted.items() if pins[name] not in allowed] == []
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("helpers.restaurants", {"grader", "nbgrader", "torch"}),
+        ("grader.cli", {"nbgrader", "numpy"}),
+        ("grader.sandbox.server", {"nbgrader", "helpers", "sqlalchemy"}),
+    ],
+)
+def test_a_module_loads_no_more_than_it_may(module, unwanted):
+    program = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert unwanted.isdisjoint(loaded)
+
+
+def test_demo_replaces_only_an_earlier_demo(tmp_path):
+    (tmp_path / "thesis.tex").write_text("years of work")
+    assert "not by a demo" in course(ROOT, "demo", "--out", tmp_path, status=1)
+    assert "holds the course itself" in course(ROOT, "demo", "--out", ROOT.parent, status=1)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [("# %% greedy: fine\n1", "should read"), ("# %% greedy | wrong: bad\n1", "# hint:")],
+)
+def test_a_malformed_sample_is_named(tmp_path, text, told):
+    (tmp_path / "lab.py").write_text(text)
+    with pytest.raises(CourseError, match=told):
+        read_samples(tmp_path / "lab.py")

@@ -1,0 +1,114 @@
+"""Hand-ins as students and their tools really leave them."""
+
+import copy
+import json
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
+from tests.tiny_course import DOUBLE, FULL_MARKS
+
+
+def named(work, name):
+    return next(cell for cell in work.cells if cell.get("id") == name)
+
+
+def duplicate_with_stub_last(work, blank):
+    work.cells.insert(3, copy.deepcopy(named(blank, "double")))
+
+
+def delete_all_but_answers(work, blank):
+    work.cells = [named(work, name) for name in ("double", "square", "why")]
+
+
+def reverse(work, blank):
+    work.cells.reverse()
+
+
+def strip_metadata(work, blank):
+    for cell in work.cells:
+        cell.metadata = {}
+
+
+def strip_metadata_and_ids(work, blank):
+    for cell in work.cells:
+        cell.metadata = {}
+        del cell["id"]
+
+
+def retype_an_answer(work, blank):
+    work.cells[2] = new_code_cell("double = lambda number: number + number")
+
+
+def answer_in_added_cells(work, blank):
+    work.cells[2:3] = [named(blank, "double"), new_code_cell(DOUBLE)]
+    work.cells[-1:] = [named(blank, "why"), new_markdown_cell("It is so.")]
+
+
+def change_a_cell_type(work, blank):
+    named(work, "double").cell_type = "raw"
+
+
+def import_in_the_locked_cell(work, blank):
+    named(work, "setup").source += "\nimport math"
+    named(work, "square").source = "def square(x):\n    return math.pow(x, 2)"
+
+
+def untag_the_skipped_cell(work, blank):
+    named(work, "slow").metadata.tags = []
+    work.cells.insert(2, work.cells.pop(7))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        duplicate_with_stub_last,
+        delete_all_but_answers,
+        reverse,
+        strip_metadata,
+        strip_metadata_and_ids,
+        retype_an_answer,
+        answer_in_added_cells,
+        change_a_cell_type,
+        import_in_the_locked_cell,
+        untag_the_skipped_cell,
+    ],
+)
+def test_a_harmless_edit_changes_no_score(tiny, edit):
+    work = tiny.solved()
+    edit(work, tiny.read("release"))
+    assert tiny.grade(json.dumps(work).encode()) == FULL_MARKS
+    nbformat.validate(json.loads(tiny.path("autograded", "ada").read_text()))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_is_read(tiny, encoding):
+    text = json.dumps(tiny.solved(), indent=1).replace("\\n", "\\r\\n").replace("\n", "\r\n")
+    assert tiny.grade(text.encode(encoding)) == FULL_MARKS
+
+
+def test_edits_to_a_test_are_undone(tiny):
+    work = tiny.solved(double="double = abs")
+    test = named(work, "test-double")
+    test.source, test.metadata.tags, test.metadata.nbgrader.points = "", ["skip-execution"], 99
+    test.metadata.course = {"score": 2}
+    assert tiny.grade(work)["test-double"] == 0
+
+
+def test_a_missing_answer_stays_a_stub(tiny):
+    work = tiny.solved()
+    work.cells = [cell for cell in work.cells if cell.id not in ("double", "why")]
+    tiny.hand_in(work)
+    assert "The cell double was missing" in tiny.run("grade")
+    assert tiny.scores() == {"test-double": 0, "test-square": 3, "why": 0}
+    assert "2 * x" not in tiny.path("autograded", "ada").read_text()
+
+
+def test_a_skipped_cell_shows_the_students_saved_output_as_theirs(tiny):
+    work = tiny.solved()
+    named(work, "slow").outputs = [new_output("stream", text="my long run")]
+    tiny.grade(work)
+    label, saved = named(tiny.read("autograded", "ada"), "slow").outputs
+    assert "the student saved" in label.text
+    assert saved.text == "my long run"

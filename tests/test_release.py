@@ -1,0 +1,47 @@
+"""`course release` refuses whatever would grade wrongly or leak, and then changes nothing."""
+
+import pytest
+
+from tests.tiny_course import FULL_MARKS, cell
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("15838", "15839", "The solution earns 0 of 2 in the test test-double"),
+        ("expect(square(", "expect((lambda x: x * x)(", "The blank notebook earns points"),
+        ("15838", "double(7919)", "uses `double` outside its first argument"),
+        ("7919**2", "lambda got: got == square(7919)", "uses `square` outside"),
+        ("expect(square(613)", "if True: expect(square(613)", "is inside another statement"),
+        ("hint=", "hnt=", "fails with TypeError"),
+        ("BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST", "without its partner"),
+        ("END SOLUTION", "END", "no end solution statement found"),
+        ('"language": "python"', '"language": "R"', "runs only Python"),
+        ('"cells": [', '"cells": ', "nbgrader could not generate lab"),
+    ],
+)
+def test_a_faulty_notebook_is_not_released(tiny, old, new, told):
+    before = tiny.path("release").read_bytes()
+    tiny.edit_source(old, new)
+    assert told in tiny.run("release", status=1)
+    assert tiny.path("release").read_bytes() == before
+    assert tiny.grade(tiny.solved()) == FULL_MARKS
+
+
+def test_adding_a_test_after_grading_is_refused_and_loses_nothing(tiny):
+    tiny.grade(tiny.solved())
+    source = tiny.read("source")
+    source.cells.insert(4, cell("another", 'expect(double(1), 2, "one")', points=1))
+    tiny.write_source(source)
+    assert "Put those back" in tiny.run("release", status=1)
+    assert "1 unchanged" in tiny.run("grade")
+    assert tiny.scores() == FULL_MARKS
+
+
+def test_a_fill_in_cell_is_released_with_its_dots_alone(tiny):
+    source = tiny.read("source")
+    text = "answer = ...\n### BEGIN SOLUTION\nanswer = 6.2\n### END SOLUTION"
+    source.cells.append(cell("by-hand", text, solution=True, tags=["fill-in"]))
+    tiny.write_source(source)
+    assert "5 automatic and 4 manual points" in tiny.run("release")
+    assert tiny.read("release").cells[-1].source == "answer = ..."

@@ -1,0 +1,174 @@
+"""The first lesson: its town, its widgets, and the figures that its prose quotes."""
+
+import zipfile
+
+import gymnasium
+import nbformat
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+from nbgrader.utils import is_solution
+from playwright.sync_api import expect
+
+from helpers import run_size
+from helpers.restaurants import RestaurantTown, practice
+from helpers.restaurants.game import EVENINGS, Holiday
+from tests.jupyter import jupyter_lab, run_notebook
+from tests.support import ROOT
+
+SOURCE = ROOT / "source" / "01-restaurant-bandit" / "01-restaurant-bandit.ipynb"
+
+
+def lesson_with(*ids):
+    """The solved lesson, cut down to its set-up, its answers and the cells named."""
+    lesson = nbformat.read(SOURCE, 4)
+    lesson.cells = [
+        cell
+        for cell in lesson.cells
+        if cell.cell_type == "code" and (is_solution(cell) or cell.id in ("setup", *ids))
+    ]
+    return lesson
+
+
+@pytest.fixture(scope="module")
+def stays():
+    """The mean reward and optimal share of many stays, by the lesson's own solution."""
+    names = {"np": np}
+    for cell in lesson_with("explorer").cells[1:]:
+        exec(cell.source, names)
+
+    def simulate(epsilon, noise):
+        town, rng = RestaurantTown(noise=noise, seed=1), np.random.default_rng(2)
+        policy, estimate = names["explorer"](epsilon), names["sample_averages"]
+        runs = [
+            names["live_in"](town, policy, estimate, rng) for _ in range(run_size(5000, quick=300))
+        ]
+        return np.array([(np.mean(r), np.mean(np.equal(a, town.best))) for a, r in runs])
+
+    return simulate
+
+
+@pytest.mark.parametrize(
+    ("epsilon", "noise", "reference", "its_error"),
+    [
+        (0.0, 0, [1.220, 0.144], [0.005, 0.002]),
+        (0.1, 0, [1.680, 0.393], [0.003, 0.001]),
+        (0.2, 0, [1.707, 0.492], [0.002, 0.001]),
+        # From 20,000 stays of a separate, vectorised simulation.
+        (0.0, 2, [1.435, 0.22], [0.005, 0.004]),
+        (0.2, 2, [1.518, 0.30], [0.003, 0.004]),
+    ],
+)
+def test_solution_reproduces_the_reference_values(stays, epsilon, noise, reference, its_error):
+    results = stays(epsilon, noise)
+    error = np.hypot(results.std(axis=0, ddof=1) / np.sqrt(len(results)), its_error)
+    assert (abs(results.mean(axis=0) - reference) < 4 * error).all()
+
+
+def test_the_default_town():
+    town = RestaurantTown()
+    assert (town.k, town.days, town.best) == (10, 90, 3)
+    assert town.true_values[3] == pytest.approx(2.2409, abs=5e-5)
+    assert (town.true_values > 0).sum() == 7
+
+
+@pytest.mark.parametrize("noise", [0, 2])
+def test_town_passes_the_gymnasium_checker(noise):
+    check_env(RestaurantTown(noise=noise), skip_render_check=True)
+
+
+def test_single_and_batched_meals_follow_one_rule():
+    one, many = (RestaurantTown(noise=2, seed=3) for _ in range(2))
+    one.reset()
+    assert [one.step(a)[1] for a in (4, 0, 4)] == many.meals([4, 0, 4]).tolist()
+
+
+def test_a_stay_ends_after_its_days():
+    town = RestaurantTown(days=2)
+    town.reset()
+    assert [town.step(0)[3] for _ in range(2)] == [False, True]
+    with pytest.raises(gymnasium.error.ResetNeeded, match="reset"):
+        town.step(0)
+
+
+@pytest.mark.parametrize("action", [-1, 10, 1.0, None, "3", True, [1]])
+def test_a_bad_action_is_explained(action):
+    town = RestaurantTown()
+    town.reset()
+    with pytest.raises(ValueError, match="restaurant"):
+        town.step(action)
+
+
+@pytest.mark.parametrize("setting", [{"true_values": []}, {"noise": -1}, {"days": 0.5}])
+def test_a_bad_setting_is_named(setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        RestaurantTown(**setting)
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        (practice.dinners, 13 * 7, 13),
+        (practice.robot, "State", "reward"),
+        (practice.diary, (2.5 + 0.5) / 2, 3),
+        (practice.chance, 0.2 / 4, 0.2),
+    ],
+)
+def test_practice_answers_at_once_and_never_raises(question, right, wrong, capsys):
+    for answer, told in [(right, "✓"), (wrong, "✗"), (..., "Not attempted")]:
+        question(answer)
+        assert told in capsys.readouterr().out
+
+
+def test_holiday_hides_untried_restaurants_until_the_end():
+    holiday = Holiday(np.random.default_rng(0))
+    holiday.eat(1)
+    assert holiday.sign(0) == "Noodles: ?"
+    assert holiday.sign(1) == f"Pizza: {holiday.town.true_values[1]:+.2f} (×1)"
+    for _ in range(EVENINGS - 1):
+        holiday.eat(1)
+    assert "?" not in holiday.sign(0)
+    assert "is over" in holiday.news()
+
+
+def test_the_game_and_the_slider_work_in_jupyterlab(tmp_path, page):
+    lesson = lesson_with("play", "town-step", "explorer", "two-diners", "experiment", "sweep")
+    nbformat.write(lesson, tmp_path / "lesson.ipynb")
+    page.set_viewport_size({"width": 1280, "height": 6000})
+    with jupyter_lab(tmp_path, page) as address:
+        run_notebook(page, address, "lesson.ipynb")
+        caption = page.get_by_text("a stay has a mean reward of")
+        expect(caption).to_contain_text("ε = 0.02", timeout=180_000)
+        picture = page.locator("img.widget-image")
+        before = picture.get_attribute("src")
+        page.locator(".noUi-handle").press("ArrowRight")
+        expect(caption).to_contain_text("ε = 0.05")
+        expect(picture).not_to_have_attribute("src", before)
+
+        pizza = page.get_by_role("button", name="Pizza")
+        for evening in range(1, EVENINGS + 1):
+            expect(page.get_by_text(f"Evening {evening} of")).to_be_visible()
+            pizza.press("Enter")
+        expect(page.get_by_text("Your holiday is over")).to_be_visible()
+        page.get_by_role("button", name="New town").click()
+        expect(pizza).to_have_text("Pizza: ?")
+
+
+def test_on_colab_the_set_up_cell_asks_for_the_archive_and_imports_from_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "upload.zip", "w") as archive:
+        for path in (ROOT / "helpers").rglob("*.py"):
+            archive.write(path, path.relative_to(ROOT))
+    mock_colab = """
+import os, sys, types
+files = types.SimpleNamespace(upload=lambda: os.rename("upload.zip", "helpers.zip"))
+sys.modules["google"] = types.ModuleType("google")
+sys.modules["google.colab"] = types.SimpleNamespace(files=files)
+"""
+    lesson = lesson_with()
+    report = new_code_cell("print(restaurants.__file__)")
+    lesson.cells = [new_code_cell(mock_colab), lesson.cells[0], report]
+    NotebookClient(lesson, resources={"metadata": {"path": tmp_path}}).execute()
+    assert "Please upload helpers.zip" in lesson.cells[1].outputs[0].text
+    assert report.outputs[0].text.startswith(str(tmp_path / "helpers.zip"))

@@ -1,0 +1,123 @@
+"""A small course for testing the grader, with one assignment and made-up students."""
+
+import shutil
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from grader.samples import answered
+from tests.support import ROOT, all_grades, course
+
+DOUBLE = "def double(x):\n    return 2 * x"
+SQUARE = "def square(x):\n    return x * x"
+RIGHT = {"double": DOUBLE, "square": SQUARE, "why": "Because it is so."}
+FULL_MARKS = {"test-double": 2, "test-square": 3, "why": None}
+
+
+def cell(name, source, *, markdown=False, points=None, solution=False, tags=()):
+    made = (new_markdown_cell if markdown else new_code_cell)(source, id=name)
+    made.metadata.nbgrader = {
+        "grade_id": name,
+        "grade": points is not None,
+        "solution": solution,
+        "locked": not solution,
+        "schema_version": 3,
+    } | ({} if points is None else {"points": points})
+    made.metadata.tags = list(tags)
+    return made
+
+
+def notebook(*cells):
+    kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
+    return new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
+
+
+def solution(definition):
+    header, body = definition.split("\n")
+    return f"{header}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
+
+
+def lab():
+    return notebook(
+        cell("setup", "from helpers import expect"),
+        new_markdown_cell("## Doubling", id="doubling"),
+        cell("double", solution(DOUBLE), solution=True),
+        cell(
+            "test-double",
+            'expect(double(2), 4, "two")\n'
+            "### BEGIN HIDDEN TESTS\n"
+            'expect(double(7919), 15838, "a large number", hint="Any number.",\n'
+            '       mistakes={"That is a square.": 7919**2})\n'
+            "### END HIDDEN TESTS",
+            points=2,
+        ),
+        new_markdown_cell("## Squaring", id="squaring"),
+        cell("square", solution(SQUARE), solution=True),
+        cell(
+            "test-square",
+            'expect(square(3), 9, "three")\n'
+            "### BEGIN HIDDEN TESTS\n"
+            'expect(square(613), 375769, "a large number")\n'
+            "### END HIDDEN TESTS",
+            points=3,
+        ),
+        new_code_cell("double = square = None", id="slow", metadata={"tags": ["skip-execution"]}),
+        new_markdown_cell("## Thinking", id="thinking"),
+        cell("why", "The model answer and rubric.", markdown=True, points=4, solution=True),
+    )
+
+
+class TinyCourse:
+    def __init__(self, folder):
+        self.folder = folder
+
+    @classmethod
+    def create(cls, folder, source, *, configured=True):
+        tiny = cls(folder)
+        tiny.write_source(source)
+        if configured:
+            shutil.copy(ROOT / "nbgrader_config.py", folder)
+        return tiny
+
+    def run(self, *arguments, status=0):
+        return course(self.folder, *arguments, status=status)
+
+    def configure(self, line):
+        with (self.folder / "nbgrader_config.py").open("a") as file:
+            file.write(f"{line}\n")
+
+    def path(self, step, student="", suffix=".ipynb"):
+        return self.folder / step / student / "lab" / f"lab{suffix}"
+
+    def read(self, step, student=""):
+        return nbformat.read(self.path(step, student), 4)
+
+    def write_source(self, source):
+        self.path("source").parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(source, self.path("source"))
+
+    def edit_source(self, old, new):
+        text = self.path("source").read_text()
+        assert old in text
+        self.path("source").write_text(text.replace(old, new))
+
+    def solved(self, **answers):
+        return answered(self.read("release"), RIGHT | answers)
+
+    def hand_in(self, work, student="ada"):
+        path = self.path("submitted", student)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(work if isinstance(work, bytes) else nbformat.v4.writes(work).encode())
+
+    def scores(self, student="ada"):
+        grades = all_grades(self.folder).items()
+        return {name: score for (who, *_, name), (score, _) in grades if who == student}
+
+    def grade(self, work):
+        self.hand_in(work)
+        self.run("grade")
+        return self.scores()
+
+    def page(self, student="ada"):
+        self.run("feedback")
+        return self.path("feedback", student, ".html").read_text()
