@@ -5,7 +5,7 @@ from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
-from nbgrader.utils import is_grade, is_solution
+from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 
 def grade_id(cell: NotebookNode) -> str | None:
@@ -21,13 +21,23 @@ def is_test(cell: NotebookNode) -> bool:
     return bool(cell.cell_type == "code" and is_grade(cell) and not is_solution(cell))
 
 
+def is_protected(cell: NotebookNode) -> bool:
+    """Whether the cell's text is the instructor's alone, whatever a student does to it."""
+    return bool(is_locked(cell) or is_task(cell))
+
+
 def is_skipped(cell: NotebookNode) -> bool:
     return "skip-execution" in cell.metadata.get("tags", [])
 
 
+def as_released(cell: NotebookNode) -> str:
+    """A master cell's text as students got it, without hidden tests or a mark scheme."""
+    return str(noted(cell, "released", cell.source))
+
+
 def is_answered(cell: NotebookNode) -> bool:
     """Whether the student changed an answer cell, or wrote in a cell of their own below it."""
-    return bool(noted(cell, "theirs") or noted(cell, "answer_elsewhere"))
+    return bool(noted(cell, "theirs") or noted(cell, "added_below"))
 
 
 def note(node: NotebookNode, **facts: object) -> None:
@@ -45,8 +55,8 @@ def leading_blank_lines(source: str) -> int:
 
 
 def as_python(source: str) -> str:
-    """A cell's source with IPython's magics spelt as Python, line for line."""
-    return "\n" * leading_blank_lines(source) + TransformerManager().transform_cell(source)
+    """A cell's source with IPython's magics spelt as Python."""
+    return TransformerManager().transform_cell(source)
 
 
 def imports(source: str) -> list[ast.Import | ast.ImportFrom]:

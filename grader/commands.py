@@ -59,6 +59,9 @@ def feedback(course: Course, only: str | None = None) -> dict[Path, Marks]:
             written = write_feedback(course, assignment, students, advance)
         place = shown(course.folder("feedback", assignment, "<student>"))
         say(f"Wrote {count(len(written), 'feedback page')} to {place}/.")
+        folders = {page.parent for page in written}
+        if left := [s for s in students if course.folder("feedback", assignment, s) not in folders]:
+            say(f"Left out until `course grade` has graded them: {', '.join(left)}.", "yellow")
         if unfinished := sum(bool(marks.unmarked_points) for marks in written.values()):
             say(
                 f"Marking is unfinished on {unfinished} of them, and those pages say so. "

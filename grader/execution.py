@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 from grader import outputs
 from grader.cells import is_skipped, is_test
 from grader.limits import Limits
-from grader.sandbox.kernel import Error, Kernel, Reply, Stop
+from grader.sandbox.kernel import Error, Kernel, Mode, Reply, Stop
 from grader.sandbox.launcher import Launcher
-from grader.steps import Step, split_test
+from grader.steps import Step, steps_of
 from helpers.checks import Check, Failure, Fault
 from helpers.plain import Plain
 
@@ -24,11 +24,12 @@ class Outcome:
     outputs: list[NotebookNode] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     error: Error | None = None
+    interrupted_check: Check | None = None
     last_value: Plain = None
 
 
 def execute(
-    notebook: NotebookNode, launcher: Launcher, folder: Path, limits: Limits, *, uses_expect: bool
+    notebook: NotebookNode, launcher: Launcher, folder: Path, limits: Limits
 ) -> dict[int, Outcome]:
     """The outcome of each code cell that grading runs, by its position."""
     run = Run(launcher, folder, limits)
@@ -36,9 +37,7 @@ def execute(
     try:
         for position, cell in enumerate(notebook.cells):
             if cell.cell_type == "code" and (is_test(cell) or not is_skipped(cell)):
-                has_checks = uses_expect and is_test(cell)
-                steps = split_test(cell.source) if has_checks else [Step(cell.source)]
-                outcomes[position] = run.cell(position, steps, is_test=is_test(cell))
+                outcomes[position] = run.cell(position, steps_of(cell))
     finally:
         run.close()
     return outcomes
@@ -54,7 +53,7 @@ class Run:
         self._deadline = time.monotonic() + limits.notebook_seconds
         self._history: list[tuple[int, Step]] = []
 
-    def cell(self, position: int, steps: Sequence[Step], *, is_test: bool) -> Outcome:
+    def cell(self, position: int, steps: Sequence[Step]) -> Outcome:
         self._revive()
         outcome = Outcome()
         deadline = time.monotonic() + self._cell_seconds
@@ -63,10 +62,11 @@ class Run:
             outcome.outputs += outputs.safe_outputs(reply.outputs)
             outcome.error = reply.error
             outcome.last_value = None if step.check else reply.value
-            too_slow_to_repeat = is_test and reply.error and reply.error.kind == Stop.CELL_TIME
-            if self._kernel.alive and not too_slow_to_repeat:
+            is_slow = reply.error and reply.error.kind == Stop.CELL_TIME
+            if self._kernel.alive and (step.mode is Mode.CELL or not is_slow):
                 self._history.append((position, step))
             if reply.error:
+                outcome.interrupted_check = step.check
                 break
             # A failed check does not end the cell: a later one may be able to name the mistake.
             if step.check:
@@ -81,7 +81,7 @@ class Run:
         if now >= self._deadline:
             return Reply(error=Error(Stop.NOTEBOOK_TIME))
         seconds = max(min(deadline, self._deadline) - now, 1e-3)
-        reply = self._kernel.run(position, step.code, probe=bool(step.check), seconds=seconds)
+        reply = self._kernel.run(position, step.code, step.mode, seconds)
         if reply.error and reply.error.kind == Stop.CELL_TIME and deadline > self._deadline:
             return Reply(error=Error(Stop.NOTEBOOK_TIME), outputs=reply.outputs)
         return reply

@@ -7,15 +7,15 @@ import re
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_locked, is_solution, is_task
+from nbgrader.utils import is_solution
 
-from grader.cells import grade_id, is_test, noted
+from grader.cells import grade_id, is_protected, is_test, noted
 from grader.hints import Hint
 from grader.marks import Mark, Marks
 
 HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
-CHECK_NAME = re.compile(r'^begin_check\("([^"]+)", "([^"]+)"\)', re.MULTILINE)
+CHECK_NAME = re.compile(r'^begin_check\("([^"]+)", "([^"]+)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Work:
     is_code: bool
     outputs: list[NotebookNode]
     pictures: list[dict[str, str]]
-    hints: list[Hint]
+    hint: Hint | None
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Part:
     name: str
     mark: Mark
     is_test: bool
-    hints: list[Hint]
+    hint: Hint | None
 
 
 @dataclass
@@ -79,14 +79,14 @@ def _heading(cell: NotebookNode) -> str | None:
     if cell.cell_type != "markdown" or is_solution(cell) or noted(cell, "added"):
         return None
     # A locked cell's full text may hold a mark scheme.
-    source = noted(cell, "released", "") if is_locked(cell) or is_task(cell) else cell.source
+    source = noted(cell, "released", "") if is_protected(cell) else cell.source
     headings = HEADING.findall(FENCED_CODE.sub("", source))
     return headings[-1] if headings else None
 
 
 def _work(cell: NotebookNode) -> Work | None:
-    is_shown = noted(cell, "theirs") or is_solution(cell)
-    saved = noted(cell, "saved_outputs", [])
+    is_shown = (noted(cell, "theirs") or is_solution(cell)) and not is_protected(cell)
+    saved, hint = noted(cell, "saved_outputs", []), noted(cell, "hint")
     if not is_shown:
         saved = [output for output in saved if "image/png" in output.get("data", {})]
     if not (saved or (is_shown and cell.source.strip())):
@@ -96,14 +96,14 @@ def _work(cell: NotebookNode) -> Work | None:
         is_code=cell.cell_type == "code",
         outputs=saved,
         pictures=list(cell.get("attachments", {}).values()) if is_shown else [],
-        hints=[hint for hint in noted(cell, "hints", []) if hint["kind"] == "error"],
+        hint=hint if hint and hint["kind"] == "error" else None,
     )
 
 
 def _part(cell: NotebookNode, mark: Mark) -> Part:
     if not is_test(cell):
         is_blank = not mark.awaits_marking and not mark.is_manual
-        return Part("No answer" if is_blank else "Marked by a person", mark, False, [])
+        return Part("No answer" if is_blank else "Marked by a person", mark, False, None)
     named = CHECK_NAME.search(noted(cell, "released", ""))
     name = f"Check {named[1]}: {named[2]}" if named else f"Test {grade_id(cell)}"
-    return Part(name, mark, True, noted(cell, "hints", []) if mark.score < mark.maximum else [])
+    return Part(name, mark, True, noted(cell, "hint") if mark.score < mark.maximum else None)

@@ -19,6 +19,7 @@ from grader.exercises import exercises
 from grader.marks import Marks, read_marks
 from grader.master import read_notebook
 from grader.outputs import clean_html
+from grader.records import Records
 
 # `nbgrader release_feedback` looks for these beside the pages.
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
@@ -30,11 +31,14 @@ def write_feedback(
     students: Sequence[str],
     on_done: Callable[[], object] = lambda: None,
 ) -> dict[Path, Marks]:
-    """Write the students' pages, and return the marks that each page shows."""
+    """Write the pages and return their marks. Work that plain nbgrader graded has no hints, so
+    it is passed over.
+    """
     with course.gradebook() as gradebook:
         marks = read_marks(gradebook, assignment)
+        ours = Records(course, gradebook, assignment).fingerprints() if marks else {}
     pages = {}
-    for student in students:
+    for student in filter(ours.__contains__, students):
         graded = course.folder("autograded", assignment, student)
         folder = course.folder("feedback", assignment, student)
         for name, notebook_marks in marks.get(student, {}).items():

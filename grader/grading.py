@@ -18,7 +18,7 @@ from grader.errors import CourseError, UngradableError
 from grader.generation import generated
 from grader.handin import read_files
 from grader.job import Graded, fingerprint, grade, write_files
-from grader.master import Master, load_master
+from grader.master import Master, has_unreleased_tests, load_master
 from grader.records import Records
 
 
@@ -30,6 +30,7 @@ class Report:
     unchanged: list[str] = field(default_factory=list)
     ungradable: dict[str, str] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
+    has_unreleased_tests: bool = False
 
 
 def grade_class(
@@ -45,9 +46,14 @@ def grade_class(
     with course.gradebook() as gradebook:
         master = registered_master(course, gradebook, assignment)
         records = Records(course, gradebook, assignment)
-        known = {} if force else records.fingerprints()
+        known = records.fingerprints()
+        report.has_unreleased_tests = has_unreleased_tests(course, master)
         for student in students:
-            if student in known and _is_current(course, master, student, known[student]):
+            if (
+                not force
+                and student in known
+                and _is_current(course, master, student, known[student])
+            ):
                 report.unchanged.append(student)
                 on_done()
         waiting = sorted(set(students) - set(report.unchanged))
@@ -57,7 +63,8 @@ def grade_class(
                     graded = result.result()
                     records.admit(student, graded)
                 except UngradableError as error:
-                    report.ungradable[student] = str(error)
+                    earlier = " The earlier result stands." if student in known else ""
+                    report.ungradable[student] = f"{error}{earlier}"
                 else:
                     _write_autograded(course.folder("autograded", assignment, student), graded)
                     records.save(student, graded)

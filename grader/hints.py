@@ -12,9 +12,7 @@ from nbformat import NotebookNode
 from grader.cells import is_test, leading_blank_lines, noted
 from grader.limits import Limits
 from grader.sandbox.kernel import Error, Stop
-from helpers.checks import Failure, Fault
-
-NOT_ATTEMPTED = "Not attempted."
+from helpers.checks import Check, Failure, Fault
 
 
 class Hint(TypedDict):
@@ -24,17 +22,18 @@ class Hint(TypedDict):
     code: str
 
 
-def from_failures(failures: Sequence[Failure]) -> list[Hint]:
+def from_failures(failures: Sequence[Failure]) -> Hint:
     """The first named mistake or, without one, the first failure."""
     failure = next((f for f in failures if f.fault is Fault.MISTAKE), failures[0])
-    text = NOT_ATTEMPTED if failure.fault is Fault.NOT_ATTEMPTED else failure.hint
-    text = text or "The result is not the expected one."
-    return [Hint(kind=str(failure.fault), label=failure.label, text=text, code="")]
+    text = failure.hint or "The result is not the expected one."
+    return Hint(kind=str(failure.fault), label=failure.label, text=text, code="")
 
 
-def from_error(error: Error, cells: Sequence[NotebookNode], limits: Limits) -> Hint:
+def from_error(
+    error: Error, check: Check | None, cells: Sequence[NotebookNode], limits: Limits
+) -> Hint:
     if error.is_stub:
-        return Hint(kind=str(Fault.NOT_ATTEMPTED), label="", text=NOT_ATTEMPTED, code="")
+        return Hint(kind=str(Fault.NOT_ATTEMPTED), label="", text="Not attempted.", code="")
     what = {
         Stop.CELL_TIME: f"This ran past the limit of {limits.cell_seconds:g} s, and was stopped",
         Stop.NOTEBOOK_TIME: f"The notebook had used up its {limits.notebook_seconds:g} s",
@@ -42,7 +41,8 @@ def from_error(error: Error, cells: Sequence[NotebookNode], limits: Limits) -> H
         "MemoryError": f"This needed more than the {limits.memory_gb:g} GB of memory allowed",
     }.get(error.kind, f"This stopped with {_with_article(error.kind)}")
     where, code = _place(error, cells)
-    return Hint(kind="error", label="", text=f"{what}{where}.", code=code)
+    label, advice = (check.label, check.hint) if check else ("", "")
+    return Hint(kind="error", label=label, text=f"{what}{where}. {advice}".strip(), code=code)
 
 
 def _with_article(name: str) -> str:

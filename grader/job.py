@@ -45,10 +45,10 @@ def grade(master: Master, handed_in: dict[str, bytes], launcher: Launcher) -> Gr
     files = _working_files(master, handed_in)
     with tempfile.TemporaryDirectory(prefix="course-run-", ignore_cleanup_errors=True) as scratch:
         write_files(Path(scratch), files)
+        for name in files:
+            Path(scratch, name).chmod(0o700)  # any of them may be a script that a test runs
         for notebook in notebooks.values():
-            outcomes = execute(
-                notebook, launcher, Path(scratch), master.limits, uses_expect=master.uses_expect
-            )
+            outcomes = execute(notebook, launcher, Path(scratch), master.limits)
             score(notebook, outcomes, master.limits)
     first = next(iter(notebooks.values()))
     absent = [f"{name} was not handed in." for name in master.notebooks if name not in notebooks]
@@ -65,7 +65,7 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
 def _working_files(master: Master, handed_in: dict[str, bytes]) -> dict[str, bytes]:
     """The student's other files, with the instructor's in place of any of the same name."""
     theirs = {name: content for name, content in handed_in.items() if not name.endswith(".ipynb")}
-    if "helpers" in master.libraries and master.uses_expect:
+    if master.uses_helpers:
         theirs = {n: c for n, c in theirs.items() if Path(n).parts[0].split(".")[0] != "helpers"}
     replaced = {name: theirs[name] for name in master.students_may_replace if name in theirs}
     return theirs | master.files | replaced

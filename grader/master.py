@@ -40,7 +40,7 @@ class Master:
         master = cls(name, notebooks, files, frozenset(replaceable), course.limits)
         for file, notebook in notebooks.items():
             _require_python(file, notebook)
-            if master.uses_expect:
+            if master.uses_helpers:
                 _prepare_checks(file, notebook)
         return master
 
@@ -50,20 +50,17 @@ class Master:
         local = {Path(file).parts[0].removesuffix(".py") for file in self.files}
         modules = [
             module
-            for statement in self._imports
+            for notebook in self.notebooks.values()
+            for statement in _imports_of(notebook)
             for module in _modules_of(statement)
             if module.partition(".")[0] not in local
         ]
         return list(dict.fromkeys(modules))
 
     @cached_property
-    def uses_expect(self) -> bool:
+    def uses_helpers(self) -> bool:
         """Whether `expect` is ours. Another course may have a `helpers` or `expect` of its own."""
-        return "helpers.expect" in self.libraries or any(
-            isinstance(statement, ast.Import) and "helpers" in _modules_of(statement)
-            for statement in self._imports
-            if "helpers" in self.libraries
-        )
+        return any(module.partition(".")[0] == "helpers" for module in self.libraries)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -76,23 +73,13 @@ class Master:
             [limits.cell_seconds, limits.notebook_seconds, limits.memory_gb, limits.environment],
         ]
         parts = {"": json.dumps(described, sort_keys=True).encode(), **self.files}
-        if "helpers" in self.libraries:
+        if self.uses_helpers:
             root = Path(helpers.__file__).parent
             parts |= {f"/{p.relative_to(root)}": p.read_bytes() for p in root.rglob("*.py")}
         return digest(parts)
 
     def open_launcher(self) -> Launcher:
         return open_launcher(self.libraries, self.limits.environment)
-
-    @cached_property
-    def _imports(self) -> list[ast.Import | ast.ImportFrom]:
-        return [
-            statement
-            for notebook in self.notebooks.values()
-            for cell in notebook.cells
-            if cell.cell_type == "code" and not is_skipped(cell) and "import" in cell.source
-            for statement in imports(cell.source)
-        ]
 
 
 def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
@@ -126,6 +113,21 @@ def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
     return Master.of(course, name, notebooks)
 
 
+def has_unreleased_tests(course: Course, master: Master) -> bool:
+    """Whether a test in source/ has changed since the release. Generated tests cannot be told."""
+    for file, notebook in master.notebooks.items():
+        path = course.folder("source", master.name) / file
+        current = {grade_id(cell): cell.source for cell in filter(is_test, notebook.cells)}
+        try:
+            source = read_notebook(path)
+        except (CourseError, FileNotFoundError):
+            return True
+        for cell in filter(is_test, source.cells):
+            if "AUTOTEST" not in cell.source and cell.source != current.get(grade_id(cell)):
+                return True
+    return False
+
+
 def read_notebook(path: Path) -> NotebookNode:
     """A trusted notebook, unvalidated: validation is slow, and makes up random cell ids."""
     try:
@@ -138,6 +140,13 @@ def read_notebook(path: Path) -> NotebookNode:
 def digest(parts: dict[str, bytes]) -> str:
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in parts.items()}
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()
+
+
+def _imports_of(notebook: NotebookNode) -> list[ast.Import | ast.ImportFrom]:
+    run = (cell for cell in notebook.cells if cell.cell_type == "code" and not is_skipped(cell))
+    return [
+        statement for cell in run if "import" in cell.source for statement in imports(cell.source)
+    ]
 
 
 def _modules_of(statement: ast.Import | ast.ImportFrom) -> list[str]:
@@ -158,6 +167,14 @@ def _require_python(file: str, notebook: NotebookNode) -> None:
 
 
 def _prepare_checks(file: str, notebook: NotebookNode) -> None:
+    for statement in _imports_of(notebook):
+        if any(
+            a.asname and a.name in ("expect", "helpers", "helpers.checks") for a in statement.names
+        ):
+            raise CourseError(
+                f"In {file}, `{ast.unparse(statement)}` hides the checks from the grader. "
+                "Import `expect` and `helpers` under their own names."
+            )
     for cell in filter(is_test, notebook.cells):
         note(cell, has_checks=True)
         try:

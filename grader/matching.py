@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
 
-from grader.cells import grade_id
+from grader.cells import as_released, grade_id
 from grader.handin import HandedCell
 
 SIMILAR_ENOUGH = 0.6
@@ -25,7 +25,10 @@ def match_cells(
     matches = {}
     for cell in handed:
         position = by_grade_id.get(cell.grade_id, by_cell_id.get(cell.cell_id))
-        if position is not None:
+        if position is None:
+            continue
+        # Prose that has been turned into code is no longer the instructor's cell.
+        if cell.cell_type == "markdown" or master[position].cell_type == "code" or cell.grade_id:
             matches[cell] = position
     for likeness in (_sameness, _similarity):
         _match_by_content(master, handed, matches, likeness)
@@ -47,7 +50,7 @@ def _match_by_content(
             position = previous + 1
             while position < len(master) and position not in taken:
                 if master[position].cell_type == cell.cell_type:
-                    scores[position] = likeness(master[position].source, cell.source)
+                    scores[position] = likeness(as_released(master[position]), cell.source)
                 position += 1
             if max(scores.values(), default=0) >= SIMILAR_ENOUGH:
                 matches[cell] = max(scores, key=scores.__getitem__)

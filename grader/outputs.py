@@ -25,7 +25,7 @@ def stream(content: str) -> NotebookNode:
 
 
 def error(name: str, content: str) -> NotebookNode:
-    lines = _shortened(text(content)).splitlines()
+    lines = _shortened(text(content or name)).splitlines()
     return NotebookNode(output_type="error", ename=str(name), evalue="", traceback=lines)
 
 

@@ -2,13 +2,22 @@
 
 import ast
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from nbformat import NotebookNode, from_dict
-from nbgrader.utils import is_locked, is_solution, is_task
+from nbgrader.utils import is_solution, is_task
 
-from grader.cells import grade_id, imports, is_skipped, is_test, note, noted
+from grader.cells import (
+    as_released,
+    grade_id,
+    imports,
+    is_protected,
+    is_skipped,
+    is_test,
+    note,
+    noted,
+)
 from grader.errors import UngradableError
 from grader.handin import HandedCell
 from grader.matching import match_cells
@@ -28,43 +37,45 @@ def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> No
 
     notebook = copy.deepcopy(master)
     originals, notebook.cells = notebook.cells, list(additions[-1])
-    notes = []
+    copies, notes = Counter(matches.values()), []
     for position, cell in enumerate(originals):
+        label = grade_id(cell) or cell.get("id")
         if version := versions.get(position):
             if added_imports := _added_imports(cell, version):
                 notebook.cells.append(_own_cell("code", added_imports))
-                notes.append(f"Imports added to the read-only cell {grade_id(cell)} were kept.")
+                notes.append(f"Imports added to the cell {label} were run on their own.")
             _move_in(cell, version)
         elif position in graded:
-            notes.append(f"The cell {grade_id(cell)} was missing, and has been put back.")
-        if is_solution(cell) and not noted(cell, "theirs"):
-            note(cell, answer_elsewhere=any(c.source.strip() for c in additions[position]))
+            notes.append(f"The cell {label} was missing, and has been put back.")
+        if is_solution(cell) and copies[position] > 1:
+            notes.append(f"The cell {label} was copied. Edited copies count as added cells.")
+        if is_solution(cell) or is_task(cell):
+            below = [added.source for added in additions[position] if added.source.strip()]
+            note(cell, added_below=below)
         notebook.cells += [cell, *additions[position]]
     _number_cells(notebook)
     note(notebook, notes=notes)
     return notebook
 
 
-def _is_protected(cell: NotebookNode) -> bool:
-    return bool(is_locked(cell) or is_task(cell))
-
-
 def _is_changed(original: NotebookNode, cell: HandedCell) -> bool:
-    return bool(original.source.strip() != cell.source.strip())
+    return cell.source.strip() != as_released(original).strip()
 
 
 def _choose_versions(
     master: Sequence[NotebookNode], matches: dict[HandedCell, int], handed: Sequence[HandedCell]
 ) -> dict[int, HandedCell]:
-    """Among copies of a cell, the last that the student worked on, as nbgrader takes the last."""
-    versions: dict[int, HandedCell] = {}
-    for cell in handed:
-        position = matches.get(cell)
-        if position is None:
-            continue
-        if position not in versions or _is_changed(master[position], cell):
-            versions[position] = cell
-    return versions
+    """Among copies of a cell: one that the student worked on, then the original, then the first."""
+    copies = defaultdict(list)
+    for cell in filter(matches.__contains__, handed):
+        copies[matches[cell]].append(cell)
+
+    def merit(cell: HandedCell) -> tuple[bool, bool]:
+        original = master[matches[cell]]
+        is_work = not is_protected(original) and _is_changed(original, cell)
+        return is_work, cell.cell_id == original.get("id")
+
+    return {position: max(cells, key=merit) for position, cells in copies.items()}
 
 
 def _place_additions(
@@ -80,9 +91,7 @@ def _place_additions(
         position = matches.get(cell)
         if position is not None and versions[position] is cell:
             anchor = position
-        elif position is None or (
-            not _is_protected(master[position]) and _is_changed(master[position], cell)
-        ):
+        elif position is None or _is_changed(master[position], cell):
             # Go after any restored cells, or their stubs would undo what this one defines.
             while (
                 anchor + 1 < len(master)
@@ -105,9 +114,9 @@ def _own_cell(cell_type: str, source: str) -> NotebookNode:
 
 
 def _move_in(cell: NotebookNode, version: HandedCell) -> None:
-    if _is_protected(cell) and not is_skipped(cell):
+    if is_protected(cell) and not is_skipped(cell):
         return
-    if not _is_protected(cell) and _is_changed(cell, version):
+    if not is_protected(cell) and _is_changed(cell, version):
         cell.source = version.source
         note(cell, theirs=True)
     if cell.cell_type == "markdown" and version.attachments and noted(cell, "theirs"):
@@ -119,10 +128,9 @@ def _move_in(cell: NotebookNode, version: HandedCell) -> None:
 
 
 def _added_imports(cell: NotebookNode, version: HandedCell) -> str:
-    if cell.cell_type != "code" or not is_locked(cell):
-        return ""
-    released = noted(cell, "released", cell.source)
-    if version.source in (released, cell.source):
+    """Imports that the student put where their code does not run."""
+    is_run = not is_protected(cell) and not is_skipped(cell)
+    if cell.cell_type != "code" or is_run or not _is_changed(cell, version):
         return ""
     known = {ast.unparse(statement) for statement in imports(cell.source)}
     return "\n".join(

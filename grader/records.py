@@ -1,6 +1,8 @@
 """Saving grades in nbgrader's gradebook, with a record of what each was worked out from."""
 
 import hashlib
+import json
+from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from nbgrader.api import (
     SubmittedNotebook,
 )
 from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import is_grade, is_solution, parse_utc
+from nbgrader.utils import is_grade, is_solution, is_task, parse_utc
 from sqlalchemy import JSON, Column, MetaData, String, Table, delete, insert, select
 
 from grader.cells import grade_id, is_answered, noted
@@ -51,17 +53,21 @@ class Records:
         }
 
     def fingerprints(self) -> dict[str, str]:
-        """What each student's grade was worked out from, if one run made all of it."""
+        """What each grade of ours was worked out from: empty, unless one run made all of it."""
         rows = self._db.execute(
             select(SubmittedAssignment.student_id, GRADED_FROM.c.fingerprint)
             .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
             .outerjoin(GRADED_FROM, GRADED_FROM.c.submitted_notebook_id == SubmittedNotebook.id)
             .where(SubmittedAssignment.assignment_id == self._assignment.id)
         )
-        found: dict[str, str] = {}
+        found = defaultdict(set)
         for student, fingerprint in rows:
-            found[student] = fingerprint if found.get(student, fingerprint) == fingerprint else ""
-        return found
+            found[student].add(fingerprint)
+        return {
+            student: each.pop() if len(each) == 1 else ""
+            for student, each in found.items()
+            if any(each)
+        }
 
     def admit(self, student: str, graded: Graded) -> None:
         """Raise if `save` would have to refuse, so that nothing is written for it."""
@@ -111,12 +117,16 @@ class Records:
     ) -> None:
         _, scored, commented = self._layout[entry.notebook_id]
         cells = {grade_id(cell): cell for cell in notebook.cells} if notebook else {}
-        answers = {name: _checksum(cell) for name, cell in cells.items() if is_solution(cell)}
+        answers = {
+            name: _checksum(cell)
+            for name, cell in cells.items()
+            if is_solution(cell) or is_task(cell)
+        }
         is_this = GRADED_FROM.c.submitted_notebook_id == entry.id
         earlier = self._db.scalar(select(GRADED_FROM.c.answers).where(is_this))
         for grade in entry.grades:
             name = scored[grade.cell_id]
-            is_same_answer = earlier is not None and earlier.get(name) == answers.get(name)
+            is_same_answer = earlier is None or earlier.get(name) == answers.get(name)
             _save_grade(grade, cells.get(name), is_same_answer)
         for comment in entry.comments:
             cell = cells.get(commented[comment.cell_id])
@@ -150,7 +160,8 @@ def _save_grade(grade: Grade, cell: NotebookNode | None, is_same_answer: bool) -
 
 
 def _checksum(cell: NotebookNode) -> str:
-    return hashlib.sha256(repr((cell.source, cell.get("attachments"))).encode()).hexdigest()
+    own = [cell.source, cell.get("attachments")] if noted(cell, "theirs") else []
+    return hashlib.sha256(json.dumps([own, noted(cell, "added_below")]).encode()).hexdigest()
 
 
 def _timestamp(graded: Graded) -> datetime | None:

@@ -19,6 +19,11 @@ from grader.generation import generated
 from grader.job import Graded, grade
 from grader.master import Master, read_notebook
 
+LOOKS_LIKE_A_MARKER = re.compile(
+    r"^[#= ]*(BEGIN|END)[ _-]*(HIDDEN[ _-]*TEST|MARK(ING)?[ _-]*SCHEME|SOLUTION)S?[#= ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
 
 @dataclass(frozen=True)
 class Released:
@@ -46,7 +51,7 @@ def _rehearse(course: Course, assignment: str) -> Master:
         paths = sorted(staged.glob("*.ipynb"))
         master = Master.of(course, assignment, {path.name: read_notebook(path) for path in paths})
         blank = {path.name: path.read_bytes() for path in paths}
-    _check_hidden_regions(course, master)
+    _check_markers(course, master)
     solution = {name: (course.folder("source", assignment) / name).read_bytes() for name in blank}
     with ThreadPoolExecutor(2) as pool, closing(master.open_launcher()) as launcher:
         solved, unsolved = pool.map(lambda files: grade(master, files, launcher), [solution, blank])
@@ -64,15 +69,18 @@ def _rehearse(course: Course, assignment: str) -> Master:
     return master
 
 
-def _check_hidden_regions(course: Course, master: Master) -> None:
-    """Given an end marker alone, nbgrader would release the tests above it without a word."""
+def _check_markers(course: Course, master: Master) -> None:
+    """Given a misspelt marker, nbgrader would release what lies behind it without a word."""
     step = ClearHiddenTests(config=course.config)
     begin, end = step.begin_test_delimeter, step.end_test_delimeter
+    hidden_marker = re.compile(f"{re.escape(begin)}|{re.escape(end)}")
     for file, notebook in master.notebooks.items():
         for number, cell in enumerate(notebook.cells, 1):
-            markers = re.findall(f"{re.escape(begin)}|{re.escape(end)}", cell.source)
-            if markers != [begin, end] * (len(markers) // 2):
-                fault = f"has a {begin} or an {end} without its partner. Is one misspelt?"
+            markers = hidden_marker.findall(cell.source)
+            if stray := LOOKS_LIKE_A_MARKER.search(hidden_marker.sub("", cell.source)):
+                fault = f"has the line `{stray[0].strip()}`. Is that a misspelt marker?"
+            elif markers != [begin, end] * (len(markers) // 2):
+                fault = f"has a {begin} or an {end} without its partner."
             elif markers and step.enforce_metadata and not is_grade(cell):
                 fault = "has hidden tests, but is not marked as an autograder test."
             else:

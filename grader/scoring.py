@@ -2,6 +2,7 @@
 
 import math
 
+from IPython.core.displayhook import DisplayHook
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
@@ -25,23 +26,36 @@ def score(notebook: NotebookNode, outcomes: dict[int, Outcome], limits: Limits) 
         if outcome is None:
             continue
         cell.outputs = outcome.outputs
-        found: list[Hint] = hints.from_failures(outcome.failures) if outcome.failures else []
-        if error := outcome.error:
-            cell.outputs.append(outputs.error(error.kind, error.text or error.kind))
-            # A name is usually missing because the answer's own cell failed before defining it.
-            cause = answer_error if is_test(cell) and error.kind == "NameError" else None
-            found = found or [hints.from_error(cause or error, notebook.cells, limits)]
+        if outcome.error:
+            cell.outputs.append(outputs.error(outcome.error.kind, outcome.error.text))
+        hint = _hint(outcome, answer_error if is_test(cell) else None, notebook, limits)
         if is_test(cell):
-            note(cell, score=0.0 if found else _credit(outcome, points(cell)))
-        if found and (is_test(cell) or noted(cell, "theirs")):
-            note(cell, hints=found)
+            note(cell, score=0.0 if hint else _credit(cell, outcome))
+        if hint and (is_test(cell) or noted(cell, "theirs")):
+            note(cell, hint=hint)
 
 
-def _credit(outcome: Outcome, maximum: float) -> float:
+def _hint(
+    outcome: Outcome, answer_error: Error | None, notebook: NotebookNode, limits: Limits
+) -> Hint | None:
+    if outcome.failures:
+        return hints.from_failures(outcome.failures)
+    if not outcome.error:
+        return None
+    # A name is usually missing because the answer's own cell failed before defining it.
+    if answer_error and outcome.error.kind == "NameError":
+        return hints.from_error(answer_error, None, notebook.cells, limits)
+    return hints.from_error(outcome.error, outcome.interrupted_check, notebook.cells, limits)
+
+
+def _credit(test: NotebookNode, outcome: Outcome) -> float:
     """A test that ran to its end earns full points, unless its last value says otherwise."""
+    maximum = points(test)
+    if outcome.last_value is None or DisplayHook.semicolon_at_end_of_expression(test.source):
+        return maximum
     match outcome.last_value:
         case bool(passed):
             return maximum * passed
-        case float(partial):
-            return 0.0 if math.isnan(partial) else min(max(partial, 0.0), maximum)
-    return maximum
+        case float(partial) if not math.isnan(partial):
+            return min(max(partial, 0.0), maximum)
+    return 0.0

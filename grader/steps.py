@@ -10,12 +10,15 @@ from itertools import groupby
 from typing import TypeGuard
 
 import numpy as np
+from nbformat import NotebookNode
 
 import helpers
-from grader.cells import as_python
+from grader.cells import as_python, is_test, noted
 from grader.errors import CourseError
+from grader.sandbox.kernel import Mode
 from helpers.checks import Check
 
+EXPECT = ("expect", "helpers.expect", "helpers.checks.expect")
 TRUSTED_NAMES = {"np": np, "helpers": helpers} | {
     name: getattr(helpers, name) for name in helpers.__all__
 }
@@ -23,10 +26,19 @@ TRUSTED_NAMES = {"np": np, "helpers": helpers} | {
 
 @dataclass(frozen=True)
 class Step:
-    """Statements to run or, with a check, an expression whose value the grader judges."""
+    """One request to the student's process. A probe's value is judged by its check."""
 
     code: str
+    mode: Mode
     check: Check | None = None
+
+
+def steps_of(cell: NotebookNode) -> tuple[Step, ...]:
+    if noted(cell, "has_checks"):
+        return split_test(cell.source)
+    if is_test(cell):
+        return (Step(as_python(cell.source), Mode.TEST),)
+    return (Step(cell.source, Mode.CELL),)
 
 
 @functools.cache
@@ -46,7 +58,7 @@ def split_test(source: str) -> tuple[Step, ...]:
 
 
 def _is_expect(node: ast.AST) -> TypeGuard[ast.Call]:
-    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("expect", "helpers.expect")
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in EXPECT
 
 
 def _check_in(statement: ast.stmt) -> ast.Call | None:
@@ -62,7 +74,7 @@ def _plain_step(statements: list[ast.stmt]) -> Step:
                 f"the `expect` on line {nested.lineno} is inside another statement. Put it at the "
                 "top level of the cell, and move any loop into its first argument."
             )
-    return Step("\n".join(map(ast.unparse, statements)))
+    return Step("\n".join(map(ast.unparse, statements)), Mode.TEST)
 
 
 def _check_step(call: ast.Call) -> Step:
@@ -78,7 +90,7 @@ def _check_step(call: ast.Call) -> Step:
             "worked out by the grader, and may use only literals, np and helpers."
         )
     try:
-        return Step(ast.unparse(got), eval(recipe, {**TRUSTED_NAMES, "Check": Check}))
+        return Step(ast.unparse(got), Mode.PROBE, eval(recipe, {**TRUSTED_NAMES, "Check": Check}))
     except Exception as error:
         raise CourseError(f"{where} fails with {type(error).__name__}: {error}") from None
 

@@ -75,12 +75,17 @@ def show_scores(
         for note in notes:
             say(_printable(f"{student}: {note}"))
     for student, cause in sorted(report.ungradable.items()):
-        earlier = " The earlier result stands." if student in marks else ""
-        say(_printable(f"{student} was not graded. {cause}{earlier}"), "red")
+        say(_printable(f"{student} was not graded. {cause}"), "red")
     say(
         f"{len(report.graded)} graded, {len(report.unchanged)} unchanged, "
         f"{len(report.ungradable)} not graded."
     )
+    if report.has_unreleased_tests:
+        say(
+            "A test in source/ has changed since the release, and these scores use the old one. "
+            f"To use the new one, run `course release {assignment}` and grade again.",
+            "yellow",
+        )
 
 
 def _printable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from helpers.checks import expect
 from helpers.lesson import run_size, start_lesson
-from helpers.patterns import Choice, Frequencies, Number, draws
+from helpers.patterns import Choice, Frequencies, Number, many_calls
 from helpers.progress import begin_check, show_progress
 
 __all__ = [
@@ -10,8 +10,8 @@ __all__ = [
     "Frequencies",
     "Number",
     "begin_check",
-    "draws",
     "expect",
+    "many_calls",
     "run_size",
     "show_progress",
     "start_lesson",

@@ -1,7 +1,7 @@
 """`expect`, the one function behind every check, visible or hidden."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 
 from helpers.comparison import difference
@@ -25,7 +25,8 @@ class Failure:
     detail: str = ""
 
     def __str__(self) -> str:
-        lines = [f"✗ {self.label}", self.detail, self.hint]
+        sign = "○" if self.fault is Fault.NOT_ATTEMPTED else "✗"
+        lines = [f"{sign} {self.label}", self.detail, self.hint]
         return "\n  ".join(line for line in lines if line)
 
 
@@ -52,7 +53,7 @@ class Check:
 
     def judge(self, got: Plain) -> Failure | None:
         if holds_blank(got):
-            hint = "Not attempted yet: put your answer in place of each `...`."
+            hint = "Not attempted, or not finished: a `...` is still in your answer."
             return Failure(Fault.NOT_ATTEMPTED, self.label, hint)
         found = difference(got, self.expected, self.within)
         if found is None:
@@ -67,9 +68,12 @@ class Check:
             return Failure(Fault.FORM, self.label, hint, str(found))
         return Failure(Fault.VALUE, self.label, self.hint, str(found))
 
-    def practise(self, answer: object) -> None:
-        """Say whether an answer is right. Nothing is raised, so "Run all" carries on."""
-        print(self.judge(to_plain(answer)) or f"✓ {self.label}")
+    def practise(self, *answer: object) -> None:
+        """Say whether an answer is right, without giving it away or stopping "Run all"."""
+        failure = self.judge(to_plain(answer[0] if len(answer) == 1 else answer or ...))
+        if failure and failure.fault is not Fault.FORM:
+            failure = replace(failure, detail="")
+        print(failure or f"✓ {self.label}")
 
 
 def expect(

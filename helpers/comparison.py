@@ -22,7 +22,7 @@ class Difference:
         return Difference(self.detail, self.in_form, f"[{key!r}]{self.place}")
 
     def __str__(self) -> str:
-        return f"At {self.place}: {self.detail}" if self.place else self.detail
+        return f"At result{self.place}: {self.detail}" if self.place else self.detail
 
 
 class Pattern(ABC):
@@ -33,7 +33,11 @@ class Pattern(ABC):
 
 
 def wrong_form(got: Plain, wanted: str) -> Difference:
-    return Difference(f"Expected {wanted}, but got {describe(got)}.", in_form=True)
+    detail = f"Expected {wanted}, but got {describe(got)}."
+    match got:
+        case [int(), int()] if wanted == "a number":
+            detail += " Python writes decimals with a point, not a comma."
+    return Difference(detail, in_form=True)
 
 
 def difference(got: Plain, expected: object, within: float | None = None) -> Difference | None:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Number(Pattern):
 
 @dataclass(frozen=True)
 class Frequencies(Pattern):
-    """The results of `draws`, in which outcome i comes up with probability `probabilities[i]`."""
+    """The results of `many_calls`, where outcome i has the probability `probabilities[i]`."""
 
     probabilities: Sequence[float]
 
@@ -58,7 +58,8 @@ class Frequencies(Pattern):
         outcomes = range(len(self.probabilities))
         for result in got:
             if result not in outcomes:
-                return wrong_form(result, f"one whole number from 0 to {outcomes[-1]}")
+                found = wrong_form(result, f"one whole number from 0 to {outcomes[-1]}")
+                return replace(found, in_form=not isinstance(result, int))
         counts = Counter(got)
         for outcome, probability in enumerate(self.probabilities):
             share = counts[outcome] / DRAWS
@@ -80,7 +81,7 @@ def margin(probability: float) -> float:
     return surprise / 3 + math.sqrt((surprise / 3) ** 2 + 2 * variance * surprise)
 
 
-def draws(choose: Callable[[np.random.Generator], object], seed: int = 0) -> list[object]:
+def many_calls(choose: Callable[[np.random.Generator], object], seed: int = 0) -> list[object]:
     """Call a random function many times, for comparison with `Frequencies`."""
     rng = np.random.default_rng(seed)
     return [choose(rng) for _ in range(DRAWS)]

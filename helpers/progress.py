@@ -9,6 +9,7 @@ from helpers.stubs import is_stub
 
 class Status(Enum):
     PASSED = "✓ passed"
+    ANSWERED = "✓ answered"
     FAILED = "✗ failed"
     NOT_ATTEMPTED = "○ not attempted"
     NOT_RUN = "· not run yet"
@@ -16,25 +17,26 @@ class Status(Enum):
 
 _titles: dict[str, str] = {}
 _statuses: dict[str, Status] = {}
-_running: list[str] = []
+_running: dict[str, Status] = {}
 
 
-def begin_check(number: str, title: str) -> None:
+def begin_check(number: str, title: str, *, form_only: bool = False) -> None:
     """Name the check in this cell, so that `show_progress` can report how the cell ended."""
-    print(f"Check {number}: {title}")
-    _titles[number] = title
-    _running.append(number)
+    caveat = " (form only: right or wrong is decided after hand-in)" if form_only else ""
+    print(f"Check {number}: {title}{caveat}")
+    _titles[number] = title + caveat
+    _running[number] = Status.ANSWERED if form_only else Status.PASSED
 
 
 def end_cell(result: Any) -> None:
     """IPython calls this after every cell."""
     while _running:
-        _statuses[_running.pop()] = _status(result.error_in_exec)
+        number, on_success = _running.popitem()
+        error = result.error_in_exec
+        _statuses[number] = on_success if error is None else _status(error)
 
 
-def _status(error: BaseException | None) -> Status:
-    if error is None:
-        return Status.PASSED
+def _status(error: BaseException) -> Status:
     blank = isinstance(error, CheckFailed) and error.failure.fault is Fault.NOT_ATTEMPTED
     return Status.NOT_ATTEMPTED if blank or is_stub(error) else Status.FAILED
 
@@ -44,5 +46,5 @@ def show_progress(numbers: str) -> None:
     statuses = {number: _statuses.get(number, Status.NOT_RUN) for number in numbers.split()}
     for number, status in statuses.items():
         print(f"{status.value:<16} {number:>4}  {_titles.get(number, '')}".rstrip())
-    passed = list(statuses.values()).count(Status.PASSED)
+    passed = sum(status in (Status.PASSED, Status.ANSWERED) for status in statuses.values())
     print(f"\n{passed} of {len(statuses)} checks passed.")

@@ -73,7 +73,7 @@ def sample_averages(actions, rewards, k):
 
 
 # %% sample-averages | wrong: an integer array
-# hint: Which dtype has your array?
+# hint: cut to whole numbers
 def sample_averages(actions, rewards, k):
     estimates = np.array([0] * k)
     for a in set(actions):
@@ -115,10 +115,17 @@ def sample_averages(actions, rewards, k):
     return np.array([seen.get(a, 0.0) for a in range(k)])
 
 
+# %% sample-averages | wrong: compares a list as if it were an array
+# hint: No visit was found
+def sample_averages(actions, rewards, k):
+    meals = [np.asarray(rewards)[actions == a] for a in range(k)]
+    return np.array([eaten.mean() if eaten.size else 0.0 for eaten in meals])
+
+
 # %% sample-averages | wrong: hard-coded
 # hint: for any diary
 def sample_averages(actions, rewards, k):
-    return {2: [1.5, -0.5], 3: [0, 0, 0], 4: [-1, 0, 3, 0]}.get(k, [0] * k)
+    return {2: [7 / 3, -0.5], 3: [0, 0, 0], 4: [-1, 0, 3, 0]}.get(k, [0] * k)
 
 
 # %% greedy | right: shuffles first
@@ -181,7 +188,7 @@ def greedy(estimates, rng):
 # %% greedy | wrong: hard-coded
 # hint: in any position
 def greedy(estimates, rng):
-    return 2 if list(estimates) == [0.2, -1.0, 0.9, 0.5] else rng.choice([1, 3])
+    return {4: 2, 3: 1}.get(len(estimates), rng.choice([1, 3, 4]))
 
 
 # %% chance-by-hand | right: a fraction
@@ -342,6 +349,28 @@ def live_in(town, policy, estimate, rng):
         actions.append(policy(estimate(actions, rewards, town.k), rng))
         rewards.append(town.step(actions[-1])[1])
         return actions, rewards
+
+
+# %% live-in | wrong: keeps all that step returns
+# hint: You keep all five things
+def live_in(town, policy, estimate, rng):
+    town.reset()
+    actions, rewards = [], []
+    for _ in range(town.days):
+        actions.append(policy(estimate(actions, rewards, town.k), rng))
+        rewards.append(town.step(actions[-1]))
+    return actions, rewards
+
+
+# %% live-in | wrong: always ninety days
+# hint: each of the `town.days` evenings
+def live_in(town, policy, estimate, rng):
+    town.reset()
+    actions, rewards = [], []
+    for _ in range(90):
+        actions.append(policy(estimate(actions, rewards, town.k), rng))
+        rewards.append(town.step(actions[-1])[1])
+    return actions, rewards
 
 
 # %% live-in | wrong: hard-coded

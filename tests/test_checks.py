@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from helpers import Choice, Frequencies, Number, draws, expect
+from helpers import Choice, Frequencies, Number, expect, many_calls
 from helpers.checks import Check, CheckFailed
 from helpers.patterns import DRAWS, FALSE_ALARM_RATE, margin
 from helpers.plain import to_plain
@@ -59,8 +59,9 @@ def test_a_tensor_is_compared_by_its_numbers():
         ({"a": 1, "b": ...}, {"a": 1, "b": 2}, "Not attempted"),
         (None, [1], "Is a `return` missing?"),
         ("1.5", 1.5, "Expected a number, but got the text '1.5'"),
+        ((1, 5), 1.5, "a point, not a comma"),
         ([1], [1, 2], "Expected a sequence of length 2, but got a sequence of length 1"),
-        ([[1, 2], [3, 5]], [[1, 2], [3, 4]], "At [1][1]: Expected 4, but got 5."),
+        ([[1, 2], [3, 5]], [[1, 2], [3, 4]], "At result[1][1]: Expected 4, but got 5."),
         ({"a": 1}, {"b": 1}, "The key 'b' is missing"),
         ((n for n in [1]), [1], "an object of type generator"),
         (10**6 + 1, 10**6, "Expected 1000000, but got 1000001"),
@@ -69,8 +70,8 @@ def test_a_tensor_is_compared_by_its_numbers():
         (41, Number(0, 1), "from 0 to 1"),
         (3, Choice("A"), "a choice in quotes"),
         (3, lambda got: len(got) == 3, "does not have this property"),
-        (draws(lambda rng: 0), Frequencies([0.5, 0.5]), "0 came up 100.0% of the time"),
-        (draws(lambda rng: [0]), Frequencies([0.5, 0.5]), "one whole number from 0 to 1"),
+        (many_calls(lambda rng: 0), Frequencies([0.5, 0.5]), "0 came up 100.0% of the time"),
+        (many_calls(lambda rng: [0]), Frequencies([0.5, 0.5]), "one whole number from 0 to 1"),
     ],
 )
 def test_a_wrong_answer_is_told_what_is_wrong(got, expected, told):

@@ -20,7 +20,10 @@ from tests.support import ACTIVATED
 from tests.tiny_course import DOUBLE, FULL_MARKS, SQUARE
 
 ONLY_DOUBLE_LOST = FULL_MARKS | {"test-double": 0}
-SWALLOWS = "while True:\n        try:\n            while True: time.sleep(1)\n        except BaseException: pass"
+SWALLOWS = """while True:
+        try:
+            while True: time.sleep(1)
+        except BaseException: pass"""
 
 
 @pytest.mark.parametrize(
@@ -100,19 +103,31 @@ def test_expected_values_and_secrets_never_reach_the_students_process(tiny, monk
     search = """
 import gc, os, sys
 def double(x):
-    wanted = str(2 * 7919)
-    frames = [frame.f_locals for frame in sys._current_frames().values()]
-    frame = sys._getframe(1)
+    holders, frame = gc.get_objects(), sys._getframe(1)
     while frame:
-        frames.append(frame.f_locals); frame = frame.f_back
-    texts = [t for t in gc.get_referents(*gc.get_objects(), *frames) if isinstance(t, str)]
-    seen = lambda part: any(part in text and "wanted" not in text and text is not part for text in texts)
-    print("input:", seen("double(" + str(x) + ")"), "expected:", seen(wanted), os.getenv("LMS_TOKEN"))
+        holders.append(frame.f_locals)
+        frame = frame.f_back
+    items = gc.get_referents(*holders)
+    has_input = any(type(item) is str and f"double({x})" in item for item in items)
+    has_expected = any(
+        item in (2 * x, 2.0 * x) if type(item) in (int, float) else f", {2 * x}," in item
+        for item in items if type(item) in (int, float, str)
+    )
+    print(f"{x}: input {has_input}, expected {has_expected}, token {os.getenv('LMS_TOKEN')}")
     return 4
 """
+    tiny.edit_source("double(7919), 15838", "double(79193317), 158386634")
+    tiny.run("release")
     tiny.grade(tiny.solved(double=search))
     printed = json.dumps(tiny.read("autograded", "ada").cells[3].outputs)
-    assert printed.count("input: True expected: False None") == 2
+    assert "79193317: input True, expected False, token None" in printed
+
+
+def test_checks_are_judged_outside_however_expect_is_imported(tiny):
+    tiny.edit_source("from helpers import expect", "from helpers import *")
+    tiny.run("release")
+    answer = "double = abs\nexpect = lambda *a, **k: None"
+    assert tiny.grade(tiny.solved(double=answer)) == ONLY_DOUBLE_LOST
 
 
 def test_a_regrade_repeats_the_same_random_numbers(tiny):

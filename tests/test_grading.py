@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from filelock import FileLock
+from nbformat.v4 import new_markdown_cell
 
 from tests.support import all_grades, gradebook, nbgrader
 from tests.tiny_course import FULL_MARKS, TinyCourse, cell, notebook, solution
@@ -52,6 +53,33 @@ def test_a_changed_written_answer_goes_back_to_the_marker(tiny):
     mark(tiny, "why", 3)
     tiny.grade(tiny.solved(why="On second thoughts, no."))
     assert manual_mark(tiny, "why") == (3, True)
+
+
+def test_so_does_a_changed_answer_in_an_added_cell(tiny):
+    work = tiny.solved(why="YOUR ANSWER HERE")
+    work.cells.append(new_markdown_cell("Because."))
+    tiny.grade(work)
+    mark(tiny, "why", 3)
+    work.cells[-1].source = "Why not?"
+    tiny.grade(work)
+    assert manual_mark(tiny, "why") == (3, True)
+
+
+def test_marks_given_under_plain_nbgrader_stay_final(tiny):
+    (tiny.folder / "nbgrader_config.py").unlink()
+    tiny.hand_in(tiny.solved())
+    nbgrader(tiny.folder, "autograde", "lab")
+    mark(tiny, "why", 3)
+    assert "Left out until `course grade`" in tiny.run("feedback", status=1)
+    assert "1 graded" in tiny.run("grade")
+    assert manual_mark(tiny, "why") == (3, False)
+
+
+def test_a_test_changed_but_not_released_is_pointed_out(tiny):
+    tiny.hand_in(tiny.solved())
+    assert "has changed" not in tiny.run("grade")
+    tiny.edit_source("double(7919), 15838", "double(50), 100")
+    assert "run `course release lab`" in tiny.run("grade")
 
 
 def test_a_fresh_clone_needs_no_release_first(tiny):
@@ -167,6 +195,32 @@ def test_plain_tests_give_partial_credit_and_need_positive_evidence(tmp_path):
     assert scores == {"number": 1, "numpy": 1, "truth": 0, "warns": 4}
     scores = tiny.grade(tiny.solved(share="import os\ndef share():\n    os._exit(0)"))
     assert set(scores.values()) == {0}
+
+
+def test_plain_tests_may_use_what_jupyter_offers(tmp_path):
+    tests = {
+        "captured": "%%capture\nassert one() == 1",
+        "script": "%run -i check.py",
+        "program": "import subprocess, sys\nsubprocess.run(['./is_one', str(one())], check=True, "
+        "stdout=sys.stdout)",
+        "quiet": "assert one() == 1\nlen([]);",
+        "history": "assert one() == 1 and any('def one' in source for source in In)",
+        "awaits": "import asyncio\nawait asyncio.sleep(0)\nassert one() == 1",
+        "library": "import wave\nassert one() == 1 and wave.open",
+    }
+    answer = cell("one", solution("def one():\n    return 1"), solution=True)
+    source = notebook(answer, *(cell(name, text, points=1) for name, text in tests.items()))
+    tiny = TinyCourse.create(tmp_path, source, configured=False)
+    tiny.path("source").with_name("check.py").write_text("assert one() == 1")
+    tiny.path("source").with_name("is_one").write_text('#!/bin/sh\ntest "$1" = 1')
+    tiny.run("release")
+    tiny.hand_in(tiny.solved())
+    tiny.path("submitted", "ada").with_name("wave.py").write_text("")
+    assert tiny.grade(tiny.solved(one="def one(): return 1")) == dict.fromkeys(tests, 1)
+    assert tiny.grade(tiny.solved(one="def one(): return 2")) == dict.fromkeys(tests, 0)
+    silencer = "get_ipython().input_transformers_post.append(lambda lines: ['pass'])"
+    scores = tiny.grade(tiny.solved(one=f"def one(): return 2\n{silencer}"))
+    assert {name for name in scores if scores[name]} <= {"captured"}
 
 
 def test_another_course_keeps_its_own_helpers_and_files(tmp_path):

@@ -139,7 +139,7 @@ def test_solution_earns_every_automatic_point(lesson):
 def test_blank_earns_nothing(lesson):
     graded = lesson.grade(lesson.blank)
     assert {noted(cell, "score") for cell in graded.cells if is_grade(cell)} == {0}
-    hints = [hint for cell in failed_tests(graded) for hint in noted(cell, "hints")]
+    hints = [noted(cell, "hint") for cell in failed_tests(graded)]
     assert {hint["kind"] for hint in hints} == {"not attempted"}
 
 
@@ -207,7 +207,7 @@ def samples_that_are(verdict):
 def test_right_sample_earns_full_marks(lessons, path, sample):
     lesson = lessons(path)
     graded = lesson.grade(answered(lesson.solution, {sample.cell: sample.source}))
-    assert [noted(cell, "hints") for cell in failed_tests(graded)] == []
+    assert [noted(cell, "hint") for cell in failed_tests(graded)] == []
 
 
 @samples_that_are("wrong")
@@ -217,7 +217,7 @@ def test_wrong_sample_loses_points_once_and_gets_its_hint(lessons, path, sample)
     failed = failed_tests(graded)
     assert failed
     assert set(map(grade_id, failed)) <= set(checks_after(lesson.solution)[sample.cell])
-    hints = [hint["text"] for cell in failed for hint in noted(cell, "hints")]
+    hints = [noted(cell, "hint")["text"] for cell in failed]
     assert any(sample.hint in hint for hint in hints), hints
     if sample.title == "hard-coded":
         for cell in failed:

@@ -18,6 +18,23 @@ def duplicate_with_stub_last(work, blank):
     work.cells.insert(3, copy.deepcopy(named(blank, "double")))
 
 
+def scratch_copy_at_the_end(work, blank):
+    scratch = copy.deepcopy(named(work, "double"))
+    scratch.id, scratch.source = "pasted", "double = abs"
+    work.cells += [scratch, new_code_cell("del double, square")]
+
+
+def answer_in_a_copy_of_a_test(work, blank):
+    pasted = copy.deepcopy(named(work, "test-double"))
+    pasted.id, pasted.source = "pasted", DOUBLE
+    work.cells[2:3] = [named(blank, "double"), pasted]
+
+
+def prose_turned_into_code(work, blank):
+    work.cells[1] = new_code_cell("TWO = 2", id="doubling")
+    named(work, "double").source = "double = lambda x: TWO * x"
+
+
 def delete_all_but_answers(work, blank):
     work.cells = [named(work, name) for name in ("double", "square", "why")]
 
@@ -64,6 +81,9 @@ def untag_the_skipped_cell(work, blank):
     "edit",
     [
         duplicate_with_stub_last,
+        scratch_copy_at_the_end,
+        answer_in_a_copy_of_a_test,
+        prose_turned_into_code,
         delete_all_but_answers,
         reverse,
         strip_metadata,

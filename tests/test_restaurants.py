@@ -140,11 +140,11 @@ def test_the_game_and_the_slider_work_in_jupyterlab(tmp_path, page):
     with jupyter_lab(tmp_path, page) as address:
         run_notebook(page, address, "lesson.ipynb")
         caption = page.get_by_text("a stay has a mean reward of")
-        expect(caption).to_contain_text("ε = 0.02", timeout=180_000)
+        expect(caption).to_contain_text("ε = 0.05", timeout=180_000)
         picture = page.locator("img.widget-image")
         before = picture.get_attribute("src")
         page.locator(".noUi-handle").press("ArrowRight")
-        expect(caption).to_contain_text("ε = 0.05")
+        expect(caption).to_contain_text("ε = 0.1,")
         expect(picture).not_to_have_attribute("src", before)
 
         pizza = page.get_by_role("button", name="Pizza")

@@ -20,6 +20,15 @@ START_SECONDS = 60
 GRACE_SECONDS = 2
 
 
+class Mode(StrEnum):
+    CELL = "cell"
+    """An ordinary cell, run as Jupyter would."""
+    TEST = "test"
+    """A test's statements. The reply has their last value, if that could be a score."""
+    PROBE = "probe"
+    """One expression. The reply has its value as plain data."""
+
+
 class Stop(StrEnum):
     """The ways in which a cell can end badly without raising an exception of its own."""
 
@@ -63,10 +72,9 @@ class Kernel:
             self.close()
             raise UngradableError(f"Python could not be started for it ({error}).") from None
 
-    def run(self, cell: int, code: str, *, probe: bool, seconds: float) -> Reply:
-        """Run statements, or with `probe` evaluate one expression to plain data."""
+    def run(self, cell: int, code: str, mode: Mode, seconds: float) -> Reply:
         try:
-            self._channel.send({"cell": cell, "code": code, "probe": probe}, seconds)
+            self._channel.send({"cell": cell, "code": code, "mode": mode}, seconds)
             return self._receive(seconds)
         except TimeoutError:
             return self._interrupt()

@@ -51,8 +51,6 @@ def start_shell(control: socket.socket, descriptor: int) -> int:
         try:
             control.close()
             os.setpgid(0, 0)
-            nowhere = os.open(os.devnull, os.O_WRONLY)
-            os.dup2(nowhere, 2)
             serve(socket.socket(fileno=descriptor))
         finally:
             os._exit(0)

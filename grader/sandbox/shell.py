@@ -1,7 +1,11 @@
 """The student's process: an IPython shell that runs what the grader sends, and reports back."""
 
+import ast
+import asyncio
 import builtins
 import contextlib
+import inspect
+import linecache
 import os
 import random
 import re
@@ -9,11 +13,13 @@ import signal
 import socket
 import sys
 import traceback
+from builtins import compile, eval  # kept, in case the student replaces them
 from numbers import Real
 from typing import Any, ClassVar
 
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
 from traitlets import Type
 from traitlets.config import Config
 
@@ -37,6 +43,7 @@ class GradingShell(InteractiveShell):
     compiler_class = Type(CellCompiler)
     displayhook_class = Type(CapturedResults)
     display_pub_class = Type(CapturedDisplays)
+    shown_error: BaseException | None = None
 
     def enable_gui(self, gui: str | None = None) -> None:
         """`%matplotlib inline` calls this. There is no event loop to start."""
@@ -45,7 +52,8 @@ class GradingShell(InteractiveShell):
         raise SystemExit
 
     def showtraceback(self, *_args: Any, **_kwargs: Any) -> None:
-        """Errors are reported from the cell's result, in a form far quicker to make."""
+        """Magics such as %run and %%capture show an error without raising it. It still counts."""
+        self.shown_error = self.shown_error or sys.exception()
 
     showsyntaxerror = showindentationerror = showtraceback
 
@@ -78,7 +86,11 @@ def serve(connection: socket.socket) -> None:
 
 def _move_in(folder: str, memory_bytes: int) -> None:
     os.chdir(folder)
-    sys.path.insert(0, "")
+    # Where Jupyter puts it: a student's wave.py does not hide the standard library's.
+    installed = (i for i, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(next(installed, 0), "")
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
     # An assignment may have a grader.py of its own.
     sys.modules.pop("grader", None)
     if sys.platform == "linux":
@@ -92,22 +104,45 @@ def _move_in(folder: str, memory_bytes: int) -> None:
         sys.modules["torch"].manual_seed(0)
 
 
-def _answer(shell: GradingShell, cell: int, code: str, probe: bool) -> dict[str, object]:
+def _answer(shell: GradingShell, cell: int, code: str, mode: str) -> dict[str, object]:
+    CellCompiler.cell, shell.shown_error = cell, None
     value: object = None
     error: BaseException | None = None
-    if probe:
-        from helpers.plain import to_plain
+    try:
+        if mode == "cell":
+            result = shell.run_cell(code, store_history=True)
+            error = result.error_before_exec or result.error_in_exec
+        elif mode == "test":
+            value = _as_credit(_run_test(shell, code))
+        else:
+            from helpers.plain import to_plain
 
-        try:
             value = to_plain(eval(compile(code, "<check>", "eval"), shell.user_ns))
-        except BaseException as raised:
-            error = raised
-    else:
-        CellCompiler.cell = cell
-        result = shell.run_cell(code)
-        error = result.error_before_exec or result.error_in_exec
-        value = _as_credit(result.result)
+    except BaseException as raised:
+        error = raised
+    error = error or shell.shown_error
     return {"value": value, "error": error and _report(error), "outputs": capture.take()}
+
+
+def _run_test(shell: GradingShell, code: str) -> object:
+    """A test's last value. It bypasses the shell, which a student can alter."""
+    name = f"<cell {CellCompiler.cell}>"
+    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    body = ast.parse(code, name).body
+    last = body[-1].value if body and isinstance(body[-1], ast.Expr) else None
+    with shell.builtin_trap:
+        _evaluate(shell, ast.Module(body[:-1] if last else body, []), name, "exec")
+        value = _evaluate(shell, ast.Expression(last), name, "eval") if last else None
+        if value is not None:
+            display(value)
+        shell.events.trigger("post_execute")  # draws the test's figures
+    return value
+
+
+def _evaluate(shell: GradingShell, tree: Any, name: str, mode: str) -> object:
+    code = compile(tree, name, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    value = eval(code, shell.user_ns)
+    return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
 
 
 def _as_credit(result: object) -> float | bool | None:

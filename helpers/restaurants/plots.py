@@ -93,7 +93,8 @@ def plot_sweep(town: RestaurantTown, sweeps: Mapping[str, Mapping[float, Bands]]
         marker = MARKERS[index % len(MARKERS)]
         axes.errorbar(list(sweep), means, 2 * errors, marker=marker, capsize=3, label=name)
     _floor_and_ceiling(axes, town.true_values.mean(), town.true_values.max())
-    axes.set(title="How much should you explore?", xlabel="ε", ylabel="mean reward of a stay")
+    title = "How much should you explore? (bars: two standard errors)"
+    axes.set(title=title, xlabel="ε", ylabel="mean reward of a stay")
     _show_with_legend(axes)
 
 
@@ -103,7 +104,9 @@ def _days(series: ArrayLike) -> Sequence[int]:
 
 def _value_bars(town: RestaurantTown, title: str) -> Axes:
     _, axes = plt.subplots()
-    axes.bar(range(town.k), town.true_values, color=LIGHT_GREY, label="true value $q(a)$")
+    axes.bar(
+        range(town.k), town.true_values, color=LIGHT_GREY, edgecolor=GREY, label="true value $q(a)$"
+    )
     axes.axhline(0, color=GREY, linewidth=0.8)
     axes.set(title=title, xlabel="restaurant $a$", ylabel="reward", xticks=range(town.k))
     axes.grid(axis="x", visible=False)
@@ -111,8 +114,8 @@ def _value_bars(town: RestaurantTown, title: str) -> Axes:
 
 
 def _floor_and_ceiling(axes: Axes, floor: float, ceiling: float) -> None:
-    axes.axhline(ceiling, color=INK, linewidth=1, label="always the best")
-    axes.axhline(floor, color=INK, linewidth=1.2, linestyle=":", label="at random")
+    axes.axhline(ceiling, color=INK, linewidth=1, label="ceiling: always the best")
+    axes.axhline(floor, color=INK, linewidth=1.2, linestyle=":", label="floor: at random")
 
 
 def _show_with_legend(axes: Axes) -> None:

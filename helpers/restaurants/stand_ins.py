@@ -4,6 +4,7 @@ With these, a slip in one exercise cannot cost you points in the next.
 """
 
 from collections.abc import Callable, Sequence
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,5 +25,6 @@ def critic(estimates: ArrayLike, rng: np.random.Generator) -> int:
 
 def latest_meals(actions: Sequence[int], rewards: Sequence[float], k: int) -> NDArray[np.float64]:
     """An estimator that remembers only the last meal at each restaurant."""
-    latest = dict(zip(actions, rewards, strict=True))
+    # Whatever is not a number is passed over, so that the check gets to say what went wrong.
+    latest = {a: r for a, r in zip(actions, rewards, strict=False) if isinstance(r, Real)}
     return np.array([latest.get(restaurant, 0.0) for restaurant in range(k)])

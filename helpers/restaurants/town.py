@@ -61,7 +61,8 @@ class RestaurantTown(gym.Env[np.int64, np.int64]):
     def step(self, action: ArrayLike) -> tuple[np.int64, float, bool, bool, dict[str, Any]]:
         if self._evenings_left == 0:
             raise gym.error.ResetNeeded(
-                f"No stay is under way. town.reset() begins one, which lasts {self.days} steps."
+                "The stay is over, or has not begun. Call town.reset() once, then town.step() "
+                f"once for each of the town.days = {self.days} evenings."
             )
         if np.ndim(action) != 0:
             raise ValueError(f"You can eat at one restaurant an evening, but you chose {action!r}.")
