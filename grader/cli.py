@@ -34,9 +34,9 @@ def demo(
     ] = Path("demo"),
     students: Annotated[int, typer.Option(metavar="N", min=1, help="The size of the class.")] = 12,
 ) -> None:
-    """Run the whole cycle on a made-up class, in a folder of its own.
+    """Run the whole cycle on a made-up class.
 
-    The answers come from samples/. The real course's gradebook and submissions are not touched.
+    It works in a folder of its own, with answers from samples/. The real course is not touched.
     """
     from grader import commands
 
@@ -45,9 +45,10 @@ def demo(
 
 @app.command()
 def release(assignment: Assignment = None) -> None:
-    """Write student versions to release/, and their tests to the gradebook.
+    """Write student versions to release/.
 
-    Nothing is changed unless the solution earns every automatic point and the blank earns none.
+    Their tests go into the gradebook. Nothing is changed unless the solution earns every automatic
+    point and the blank earns none.
     """
     from grader import commands
 
@@ -64,7 +65,7 @@ def grade(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Also regrade what is unchanged.")] = False,
 ) -> None:
-    """Grade what is new or changed in submitted/, and show the scores.
+    """Grade what is new or changed, and show the scores.
 
     Each hand-in belongs in submitted/<student id>/<assignment>/. Manual marks are kept. The exit
     status is 1 if any submission could not be graded.
@@ -93,6 +94,8 @@ def _course() -> "Course":
 
 
 def main() -> None:
+    # jsonschema would spend 1.5 s loading this optional grammar, which notebooks never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app()
     except (CourseError, OSError) as error:

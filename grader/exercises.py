@@ -58,7 +58,7 @@ class Exercise:
 
 
 def exercises(notebook: NotebookNode, marks: Marks) -> list[Exercise]:
-    """An exercise is what lies under one heading. Those with nothing to show are left out."""
+    """An exercise is what lies under one heading. Those without points or own work are left out."""
     found = [Exercise("")]
     for cell in notebook.cells:
         if title := _heading(cell):
@@ -72,7 +72,7 @@ def exercises(notebook: NotebookNode, marks: Marks) -> list[Exercise]:
             exercise.parts.append(_part(cell, marks.cells[name]))
         if name in marks.comments:
             exercise.comments.append(marks.comments[name])
-    return [exercise for exercise in found if exercise.parts or exercise.work or exercise.comments]
+    return [e for e in found if e.parts or e.comments or any(work.source for work in e.work)]
 
 
 def _heading(cell: NotebookNode) -> str | None:

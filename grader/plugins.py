@@ -10,6 +10,7 @@ from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from grader.cells import is_test
 from grader.course import Course
 from grader.errors import CourseError
 from grader.feedback import render_page
@@ -23,14 +24,17 @@ from grader.sandbox.launcher import Launcher
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
 
 
-class DropFillInStubs(NbGraderPreprocessor):
-    """A cell tagged `fill-in` has `...` to replace, so it needs no stub below them."""
+class TidyForStudents(NbGraderPreprocessor):
+    """Folds the checks away, and drops the stub from a `fill-in` cell, which has `...` instead."""
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: Any, index: int
     ) -> tuple[NotebookNode, Any]:
         if "fill-in" in cell.metadata.get("tags", []):
             cell.source = STUB.sub("", cell.source)
+        if is_test(cell):
+            cell.metadata.jupyter = {"source_hidden": True}
+            cell.metadata.cellView = "form"  # the same, for Colab
         return cell, resources
 
 

@@ -22,7 +22,7 @@ _running: dict[str, Status] = {}
 
 def begin_check(number: str, title: str, *, form_only: bool = False) -> None:
     """Name the check in this cell, so that `show_progress` can report how the cell ended."""
-    caveat = " (form only: right or wrong is decided after hand-in)" if form_only else ""
+    caveat = " (form only; marked after hand-in)" if form_only else ""
     print(f"Check {number}: {title}{caveat}")
     _titles[number] = title + caveat
     _running[number] = Status.ANSWERED if form_only else Status.PASSED

@@ -41,10 +41,12 @@ def test_adding_a_test_after_grading_is_refused_and_loses_nothing(tiny):
     assert tiny.scores() == FULL_MARKS
 
 
-def test_a_fill_in_cell_is_released_with_its_dots_alone(tiny):
+def test_fill_in_cells_lose_their_stub_and_checks_are_folded(tiny):
     source = tiny.read("source")
     text = "answer = ...\n### BEGIN SOLUTION\nanswer = 6.2\n### END SOLUTION"
     source.cells.append(cell("by-hand", text, solution=True, tags=["fill-in"]))
     tiny.write_source(source)
     assert "5 automatic and 4 manual points" in tiny.run("release")
     assert tiny.read("release").cells[-1].source == "answer = ..."
+    folded = [c.id for c in tiny.read("release").cells if "jupyter" in c.metadata]
+    assert folded == ["test-double", "test-square"]

@@ -68,7 +68,10 @@ def dine_out(seed: int | None = None) -> widgets.VBox:
     rng = np.random.default_rng(seed)
     holiday = Holiday(rng)
     news = widgets.HTML()
-    doors = [widgets.Button(layout={"width": "175px", "height": "40px"}) for _ in NAMES]
+    doors = [
+        widgets.Button(layout={"width": "19%", "min_width": "150px", "height": "40px"})
+        for _ in NAMES
+    ]
     again = widgets.Button(description="New town", button_style="primary")
 
     def show() -> None:
