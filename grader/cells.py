@@ -59,10 +59,9 @@ def as_python(source: str) -> str:
     return TransformerManager().transform_cell(source)
 
 
-def imports(source: str) -> list[ast.Import | ast.ImportFrom]:
-    """The import statements at the top level of a cell, if it parses at all."""
+def statements(source: str) -> list[ast.stmt]:
+    """The statements at the top level of a cell, if it parses at all."""
     try:
-        statements = ast.parse(as_python(source)).body
+        return ast.parse(as_python(source)).body
     except (MemoryError, RecursionError, SyntaxError, ValueError):
         return []
-    return [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]

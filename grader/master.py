@@ -14,7 +14,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 import helpers
-from grader.cells import grade_id, imports, is_skipped, is_test, note, points
+from grader.cells import grade_id, is_skipped, is_test, note, points, statements
 from grader.course import Course
 from grader.errors import CourseError
 from grader.limits import Limits
@@ -143,9 +143,12 @@ def digest(parts: dict[str, bytes]) -> str:
 
 
 def _imports_of(notebook: NotebookNode) -> list[ast.Import | ast.ImportFrom]:
-    run = (cell for cell in notebook.cells if cell.cell_type == "code" and not is_skipped(cell))
     return [
-        statement for cell in run if "import" in cell.source for statement in imports(cell.source)
+        statement
+        for cell in notebook.cells
+        if cell.cell_type == "code" and not is_skipped(cell) and "import" in cell.source
+        for statement in statements(cell.source)
+        if isinstance(statement, ast.Import | ast.ImportFrom)
     ]
 
 

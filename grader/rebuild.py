@@ -11,18 +11,19 @@ from nbgrader.utils import is_solution, is_task
 from grader.cells import (
     as_released,
     grade_id,
-    imports,
     is_protected,
     is_skipped,
     is_test,
     note,
     noted,
+    statements,
 )
 from grader.errors import UngradableError
 from grader.handin import HandedCell
 from grader.matching import match_cells
 from grader.outputs import stream
 
+DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 SAVED_OUTPUT_LABEL = "[Not run in grading. Below is the output that the student saved.]"
 
 
@@ -41,9 +42,9 @@ def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> No
     for position, cell in enumerate(originals):
         label = grade_id(cell) or cell.get("id")
         if version := versions.get(position):
-            if added_imports := _added_imports(cell, version):
-                notebook.cells.append(_own_cell("code", added_imports))
-                notes.append(f"Imports added to the cell {label} were run on their own.")
+            if definitions := _added_definitions(cell, version):
+                notebook.cells.append(_own_cell("code", definitions))
+                notes.append(f"Imports or definitions added to the cell {label} were run apart.")
             _move_in(cell, version)
         elif position in graded:
             notes.append(f"The cell {label} was missing, and has been put back.")
@@ -127,15 +128,14 @@ def _move_in(cell: NotebookNode, version: HandedCell) -> None:
             cell.outputs = [stream(SAVED_OUTPUT_LABEL), *version.outputs]
 
 
-def _added_imports(cell: NotebookNode, version: HandedCell) -> str:
-    """Imports that the student put where their code does not run."""
+def _added_definitions(cell: NotebookNode, version: HandedCell) -> str:
+    """Imports, functions and classes that the student put where their code does not run."""
     is_run = not is_protected(cell) and not is_skipped(cell)
     if cell.cell_type != "code" or is_run or not _is_changed(cell, version):
         return ""
-    known = {ast.unparse(statement) for statement in imports(cell.source)}
-    return "\n".join(
-        line for line in map(ast.unparse, imports(version.source)) if line not in known
-    )
+    known = set(map(ast.unparse, statements(cell.source)))
+    theirs = (ast.unparse(s) for s in statements(version.source) if isinstance(s, DEFINITIONS))
+    return "\n".join(definition for definition in theirs if definition not in known)
 
 
 def _number_cells(notebook: NotebookNode) -> None:

@@ -17,7 +17,7 @@ from grader.job import grade
 from grader.master import load_master
 from grader.sandbox.launcher import FIXED_VARIABLES, ColdLauncher
 from tests.support import ACTIVATED
-from tests.tiny_course import DOUBLE, FULL_MARKS, SQUARE
+from tests.tiny_course import DOUBLE, FULL_MARKS, SQUARE, TinyCourse, cell, notebook
 
 ONLY_DOUBLE_LOST = FULL_MARKS | {"test-double": 0}
 SWALLOWS = """while True:
@@ -140,6 +140,24 @@ def test_a_regrade_repeats_the_same_random_numbers(tiny):
     assert first == second != []
 
 
+def test_torch_trains_in_a_forked_process(tmp_path):
+    fit = """import torch
+def fit():
+    ### BEGIN SOLUTION
+    weight = torch.zeros(200, 200, requires_grad=True)
+    optimiser = torch.optim.SGD([weight], lr=0.5)
+    ((weight @ torch.eye(200) - 3) ** 2).sum().backward()
+    optimiser.step()
+    return weight[0, :2]
+    ### END SOLUTION"""
+    source = notebook(
+        cell("setup", "from helpers import expect"),
+        cell("fit", fit, solution=True),
+        cell("test", 'expect(fit(), [3, 3], "the weights")', points=1),
+    )
+    assert "1 automatic" in TinyCourse.create(tmp_path, source).run("release")
+
+
 def test_grading_works_where_processes_cannot_be_forked(tiny):
     course = Course.open(tiny.folder)
     with course.gradebook() as gradebook:
@@ -147,7 +165,7 @@ def test_grading_works_where_processes_cannot_be_forked(tiny):
     files = {"lab.ipynb": json.dumps(tiny.solved(double="import os; os._exit(0)")).encode()}
     with closing(ColdLauncher(FIXED_VARIABLES)) as launcher:
         graded = grade(master, files, launcher).notebooks["lab.ipynb"]
-    assert [noted(cell, "score") for cell in graded.cells if is_test(cell)] == [0, 3]
+    assert [noted(test, "score") for test in filter(is_test, graded.cells)] == [0, 3]
 
 
 def eventually(condition):

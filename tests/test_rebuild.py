@@ -72,9 +72,14 @@ def import_in_the_locked_cell(work, blank):
     named(work, "square").source = "def square(x):\n    return math.pow(x, 2)"
 
 
+def function_in_the_skipped_cell(work, blank):
+    named(work, "slow").source += "\ndef times(a, b):\n    return a * b"
+    named(work, "square").source = "square = lambda x: times(x, x)"
+
+
 def untag_the_skipped_cell(work, blank):
     named(work, "slow").metadata.tags = []
-    work.cells.insert(2, work.cells.pop(7))
+    work.cells.insert(3, work.cells.pop(4))
 
 
 @pytest.mark.parametrize(
@@ -92,6 +97,7 @@ def untag_the_skipped_cell(work, blank):
         answer_in_added_cells,
         change_a_cell_type,
         import_in_the_locked_cell,
+        function_in_the_skipped_cell,
         untag_the_skipped_cell,
     ],
 )

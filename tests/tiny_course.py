@@ -51,6 +51,7 @@ def lab():
             "### END HIDDEN TESTS",
             points=2,
         ),
+        new_code_cell("double = square = None", id="slow", metadata={"tags": ["skip-execution"]}),
         new_markdown_cell("## Squaring", id="squaring"),
         cell("square", solution(SQUARE), solution=True),
         cell(
@@ -61,7 +62,6 @@ def lab():
             "### END HIDDEN TESTS",
             points=3,
         ),
-        new_code_cell("double = square = None", id="slow", metadata={"tags": ["skip-execution"]}),
         new_markdown_cell("## Thinking", id="thinking"),
         cell("why", "The model answer and rubric.", markdown=True, points=4, solution=True),
     )
