@@ -20,6 +20,7 @@ from nbclient import NotebookClient
 
 from grader import demo
 from grader.course import Course
+from grader.marks import Marks, read_marks
 from grader.release import release
 
 ROOT = Path(__file__).parents[1]
@@ -53,14 +54,9 @@ def timed(folder: Path, *command: str) -> float:
     return wall
 
 
-def scores(folder: Path, assignment: str) -> dict[tuple[str, str, str], float | None]:
+def scores(folder: Path, assignment: str) -> dict[str, dict[str, Marks]]:
     with Course.open(folder).gradebook() as gradebook:
-        return {
-            (submission.student_id, notebook.name, grade.name): grade.auto_score
-            for submission in gradebook.assignment_submissions(assignment)
-            for notebook in submission.notebooks
-            for grade in notebook.grades
-        }
+        return read_marks(gradebook, assignment)
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 import helpers
-from grader.cells import grade_id, is_skipped, is_test, note, points, statements
+from grader.cells import grade_id, is_protected, is_skipped, is_test, note, points, statements
 from grader.course import Course
 from grader.errors import CourseError
 from grader.limits import Limits
@@ -100,7 +100,7 @@ def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
         notebook = notebooks[path.name] = read_notebook(path)
         saved = {cell.name: cell for cell in entry.source_cells}
         maxima = {cell.name: cell.max_score for cell in entry.grade_cells + entry.task_cells}
-        cells = [c for c in notebook.cells if is_solution(c) or is_locked(c) or is_task(c)]
+        cells = [c for c in notebook.cells if is_solution(c) or is_protected(c)]
         scored = {grade_id(c): points(c) for c in cells if is_grade(c) or is_task(c)}
         if set(map(grade_id, cells)) != set(saved) or scored != maxima:
             raise stale

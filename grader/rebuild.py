@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from nbformat import NotebookNode, from_dict
@@ -33,12 +33,15 @@ def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> No
     graded = {i for i, cell in enumerate(master.cells) if is_solution(cell) or is_test(cell)}
     if graded and graded.isdisjoint(matches.values()):
         raise UngradableError(f"{name} has none of the exercises. Is it another assignment?")
-    versions = _choose_versions(master.cells, matches, handed)
+    copies = defaultdict(list)
+    for handed_cell in filter(matches.__contains__, handed):
+        copies[matches[handed_cell]].append(handed_cell)
+    versions = {i: _choose_version(master.cells[i], cells) for i, cells in copies.items()}
     additions = _place_additions(master.cells, matches, versions, handed)
 
     notebook = copy.deepcopy(master)
     originals, notebook.cells = notebook.cells, list(additions[-1])
-    copies, notes = Counter(matches.values()), []
+    notes = []
     for position, cell in enumerate(originals):
         label = grade_id(cell) or cell.get("id")
         if version := versions.get(position):
@@ -48,7 +51,7 @@ def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> No
             _move_in(cell, version)
         elif position in graded:
             notes.append(f"The cell {label} was missing, and has been put back.")
-        if is_solution(cell) and copies[position] > 1:
+        if is_solution(cell) and len(copies[position]) > 1:
             notes.append(f"The cell {label} was copied. Edited copies count as added cells.")
         if is_solution(cell) or is_task(cell):
             below = [added.source for added in additions[position] if added.source.strip()]
@@ -63,20 +66,14 @@ def _is_changed(original: NotebookNode, cell: HandedCell) -> bool:
     return cell.source.strip() != as_released(original).strip()
 
 
-def _choose_versions(
-    master: Sequence[NotebookNode], matches: dict[HandedCell, int], handed: Sequence[HandedCell]
-) -> dict[int, HandedCell]:
+def _choose_version(original: NotebookNode, copies: Sequence[HandedCell]) -> HandedCell:
     """Among copies of a cell: one that the student worked on, then the original, then the first."""
-    copies = defaultdict(list)
-    for cell in filter(matches.__contains__, handed):
-        copies[matches[cell]].append(cell)
 
     def merit(cell: HandedCell) -> tuple[bool, bool]:
-        original = master[matches[cell]]
         is_work = not is_protected(original) and _is_changed(original, cell)
         return is_work, cell.cell_id == original.get("id")
 
-    return {position: max(cells, key=merit) for position, cells in copies.items()}
+    return max(copies, key=merit)
 
 
 def _place_additions(

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from helpers.plain import OPAQUE, Plain, describe, plain_key, show_number, to_plain
 
@@ -33,11 +33,16 @@ class Pattern(ABC):
 
 
 def wrong_form(got: Plain, wanted: str) -> Difference:
-    detail = f"Expected {wanted}, but got {describe(got)}."
+    return Difference(f"Expected {wanted}, but got {describe(got)}.", in_form=True)
+
+
+def not_a_number(got: Plain) -> Difference:
+    found = wrong_form(got, "a number")
     match got:
-        case [int(), int()] if wanted == "a number":
-            detail += " Python writes decimals with a point, not a comma."
-    return Difference(detail, in_form=True)
+        case [int(), int()]:
+            advice = "Python writes decimals with a point, not a comma."
+            return replace(found, detail=f"{found.detail} {advice}")
+    return found
 
 
 def difference(got: Plain, expected: object, within: float | None = None) -> Difference | None:
@@ -71,7 +76,7 @@ def difference(got: Plain, expected: object, within: float | None = None) -> Dif
 
 def _number_difference(got: Plain, expected: float, within: float | None) -> Difference | None:
     if not isinstance(got, int | float):
-        return wrong_form(got, "a number")
+        return not_a_number(got)
     try:
         if within is not None:
             equal = math.isclose(got, expected, abs_tol=within)

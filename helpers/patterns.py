@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from helpers.comparison import Difference, Pattern, wrong_form
+from helpers.comparison import Difference, Pattern, not_a_number, wrong_form
 from helpers.plain import Plain, describe, show_number
 
 DRAWS = 2000
@@ -38,7 +38,7 @@ class Number(Pattern):
 
     def difference(self, got: Plain) -> Difference | None:
         if not isinstance(got, int | float):
-            return wrong_form(got, "a number")
+            return not_a_number(got)
         if self.low <= got <= self.high:
             return None
         return Difference(

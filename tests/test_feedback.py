@@ -3,7 +3,7 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from tests.support import gradebook, nbgrader
+from tests.support import nbgrader
 from tests.tiny_course import TinyCourse, cell, notebook, solution
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
@@ -12,11 +12,7 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgG
 def test_page_shows_scores_hints_marks_and_comments(tiny, page):
     tiny.grade(tiny.solved(double="def double(x):\n    return x * x"))
     assert "not final" in tiny.page()
-    with gradebook(tiny.folder) as book:
-        grade = book.find_grade("why", "lab", "lab", "ada")
-        grade.manual_score, grade.needs_manual_grade = 2.5, False
-        book.find_comment("why", "lab", "lab", "ada").manual_comment = "Say <why>."
-        book.db.commit()
+    tiny.mark("why", 2.5, "Say <why>.")
     page.set_content(tiny.page())
     rows = [" ".join(row.split()) for row in page.locator(".overview tbody tr").all_inner_texts()]
     assert rows == ["✗ Doubling 0 / 2", "✓ Squaring 3 / 3", "◐ Thinking 2.5 / 4"]

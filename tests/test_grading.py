@@ -11,13 +11,6 @@ from tests.support import all_grades, gradebook, nbgrader
 from tests.tiny_course import FULL_MARKS, TinyCourse, cell, notebook, solution
 
 
-def mark(tiny, name, score):
-    with gradebook(tiny.folder) as book:
-        grade = book.find_grade(name, "lab", "lab", "ada")
-        grade.manual_score, grade.needs_manual_grade = score, False
-        book.db.commit()
-
-
 def manual_mark(tiny, name):
     with gradebook(tiny.folder) as book:
         grade = book.find_grade(name, "lab", "lab", "ada")
@@ -40,7 +33,7 @@ def test_only_what_is_new_or_changed_is_graded(tiny):
 def test_a_mended_test_regrades_and_keeps_manual_marks(tiny):
     only_large_fails = "def double(x):\n    return 2 * x if x < 100 else 0"
     assert tiny.grade(tiny.solved(double=only_large_fails))["test-double"] == 0
-    mark(tiny, "why", 3)
+    tiny.mark("why", 3)
     tiny.edit_source("double(7919), 15838", "double(50), 100")
     tiny.run("release")
     tiny.run("grade")
@@ -50,7 +43,7 @@ def test_a_mended_test_regrades_and_keeps_manual_marks(tiny):
 
 def test_a_changed_written_answer_goes_back_to_the_marker(tiny):
     tiny.grade(tiny.solved())
-    mark(tiny, "why", 3)
+    tiny.mark("why", 3)
     tiny.grade(tiny.solved(why="On second thoughts, no."))
     assert manual_mark(tiny, "why") == (3, True)
 
@@ -59,7 +52,7 @@ def test_so_does_a_changed_answer_in_an_added_cell(tiny):
     work = tiny.solved(why="YOUR ANSWER HERE")
     work.cells.append(new_markdown_cell("Because."))
     tiny.grade(work)
-    mark(tiny, "why", 3)
+    tiny.mark("why", 3)
     work.cells[-1].source = "Why not?"
     tiny.grade(work)
     assert manual_mark(tiny, "why") == (3, True)
@@ -69,7 +62,7 @@ def test_marks_given_under_plain_nbgrader_stay_final(tiny):
     (tiny.folder / "nbgrader_config.py").unlink()
     tiny.hand_in(tiny.solved())
     nbgrader(tiny.folder, "autograde", "lab")
-    mark(tiny, "why", 3)
+    tiny.mark("why", 3)
     assert "Left out until `course grade`" in tiny.run("feedback", status=1)
     assert "1 graded" in tiny.run("grade")
     assert manual_mark(tiny, "why") == (3, False)

@@ -1,5 +1,6 @@
 """What must hold for every notebook in source/."""
 
+import copy
 import json
 import re
 import shutil
@@ -92,7 +93,7 @@ def marks_of(graded):
 
 def run_as_student(notebook, folder):
     """Every cell in a real kernel, those that grading skips included."""
-    notebook = nbformat.from_dict(json.loads(json.dumps(notebook)))
+    notebook = copy.deepcopy(notebook)
     options = {"skip_cells_with_tag": "", "allow_errors": True, "timeout": 900}
     return NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
 

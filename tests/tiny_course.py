@@ -6,7 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.samples import answered
-from tests.support import ROOT, all_grades, course
+from tests.support import ROOT, all_grades, course, gradebook
 
 DOUBLE = "def double(x):\n    return 2 * x"
 SQUARE = "def square(x):\n    return x * x"
@@ -117,6 +117,13 @@ class TinyCourse:
         self.hand_in(work)
         self.run("grade")
         return self.scores()
+
+    def mark(self, name, score, comment=None):
+        with gradebook(self.folder) as book:
+            grade = book.find_grade(name, "lab", "lab", "ada")
+            grade.manual_score, grade.needs_manual_grade = score, False
+            book.find_comment(name, "lab", "lab", "ada").manual_comment = comment
+            book.db.commit()
 
     def page(self, student="ada"):
         self.run("feedback")
