@@ -36,9 +36,10 @@ def release(course: Course, assignment: str) -> Released:
     master = _rehearse(course, assignment)
     folder = course.folder("release", assignment)
     with generated(course, assignment) as staged:
-        if folder.exists():
-            shutil.rmtree(folder)
-        shutil.copytree(staged, folder)
+        # Ignored files stay: they may be the saved play of someone who works in release/.
+        for path in course.files(folder).values():
+            path.unlink()
+        shutil.copytree(staged, folder, dirs_exist_ok=True)
     cells = [cell for notebook in master.notebooks.values() for cell in notebook.cells]
     automatic = sum(points(cell) for cell in cells if is_test(cell))
     total = sum(points(cell) for cell in cells if is_grade(cell) or is_task(cell))

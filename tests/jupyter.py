@@ -2,19 +2,26 @@
 
 import contextlib
 import json
+import os
 import secrets
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from tests.support import ACTIVATED
+from tests.support import ACTIVATED, ROOT
 
 OFFLINE = [
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+# `make test-colab-widgets` names an environment with Colab's ipywidgets here.
+OTHER_SCRIPTS = os.environ.get("COURSE_JUPYTER_BIN")
+ENVIRONMENT = ACTIVATED | {
+    "PATH": os.pathsep.join(filter(None, [OTHER_SCRIPTS, ACTIVATED["PATH"]])),
+    "PYTHONPATH": str(ROOT),
+}
 
 
 @contextlib.contextmanager
@@ -27,7 +34,7 @@ def jupyter_lab(folder, page):
         server = subprocess.Popen(
             ["jupyter-lab", *options, *OFFLINE],
             cwd=folder,
-            env=ACTIVATED | dict.fromkeys(places, home) | {"JUPYTER_TOKEN": token},
+            env=ENVIRONMENT | dict.fromkeys(places, home) | {"JUPYTER_TOKEN": token},
             stderr=subprocess.DEVNULL,
         )
         try:

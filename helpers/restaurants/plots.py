@@ -7,20 +7,26 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
+from helpers.plotting import (
+    MARKERS,
+    WIDE,
+    as_shares,
+    draw_band,
+    floor_and_ceiling,
+    legend_below,
+    line_style,
+    show_with_legend,
+)
 from helpers.restaurants.town import RestaurantTown
-from helpers.theme import BLUE, DASHES, GREY, INK, LIGHT_GREY, PALETTE, VERMILION
+from helpers.theme import BLUE, GREY, LIGHT_GREY, PALETTE, VERMILION
 
 Band: TypeAlias = tuple[ArrayLike, ArrayLike]
 """A mean and its standard error, day by day."""
 
 Bands: TypeAlias = tuple[Band, Band]
 """The band of the running mean reward, and that of the running share of optimal visits."""
-
-WIDE = (10, 3.9)
-MARKERS = "osD^vP"
 
 
 def plot_values(town: RestaurantTown, estimates: ArrayLike | None = None) -> None:
@@ -29,7 +35,7 @@ def plot_values(town: RestaurantTown, estimates: ArrayLike | None = None) -> Non
     axes = _value_bars(town, title)
     if estimates is not None:
         axes.plot(np.asarray(estimates), "D", color=VERMILION, label="estimate $Q(a)$")
-    _show_with_legend(axes)
+    show_with_legend(axes)
 
 
 def plot_meals(town: RestaurantTown, visits: int = 20) -> None:
@@ -38,7 +44,7 @@ def plot_meals(town: RestaurantTown, visits: int = 20) -> None:
     actions = np.repeat(np.arange(town.k), visits)
     spread = np.tile(np.linspace(-0.25, 0.25, visits), town.k)
     axes.plot(actions + spread, town.meals(actions), ".", color=BLUE, label="one meal")
-    _show_with_legend(axes)
+    show_with_legend(axes)
 
 
 def plot_visits(town: RestaurantTown, visits: Mapping[str, ArrayLike]) -> None:
@@ -49,7 +55,7 @@ def plot_visits(town: RestaurantTown, visits: Mapping[str, ArrayLike]) -> None:
         axes.plot(_days(actions), actions, ".", color=PALETTE[index % len(PALETTE)])
         axes.set(title=f"One stay: {name}", xlabel="day", yticks=range(town.k))
     panels[0, 0].set(ylabel="restaurant", ylim=(-0.5, town.k - 0.5))
-    _show_with_legend(panels[0, -1])
+    show_with_legend(panels[0, -1])
 
 
 def plot_curves(town: RestaurantTown, curves: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> None:
@@ -67,22 +73,16 @@ def plot_bands(town: RestaurantTown, results: Mapping[str, Bands]) -> None:
 def draw_bands(figure: Figure, town: RestaurantTown, results: Mapping[str, Bands]) -> None:
     rewards, shares = figure.subplots(1, 2)
     for index, (name, bands) in enumerate(results.items()):
-        colour, dashes = PALETTE[index % len(PALETTE)], DASHES[index % len(DASHES)]
         for axes, band in zip((rewards, shares), bands, strict=True):
             mean, error = map(np.asarray, band)
-            days = _days(mean)
-            axes.plot(days, mean, color=colour, linestyle=dashes, label=name)
-            axes.fill_between(
-                days, mean - 2 * error, mean + 2 * error, color=colour, alpha=0.25, linewidth=0
-            )
-    _floor_and_ceiling(rewards, town.true_values.mean(), town.true_values.max())
-    _floor_and_ceiling(shares, 1 / town.k, 1)
+            low, high = mean - 2 * error, mean + 2 * error
+            draw_band(axes, _days(mean), low, mean, high, label=name, **line_style(index))
+    floor_and_ceiling(rewards, town.true_values.mean(), town.true_values.max())
+    floor_and_ceiling(shares, 1 / town.k, 1)
     rewards.set(title="Running mean reward", xlabel="day", ylabel="mean reward so far")
     shares.set(title="Running share of optimal visits", xlabel="day", ylabel="share so far")
-    shares.set_ylim(-0.03, 1.03)
-    shares.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(*rewards.get_legend_handles_labels(), loc="lower center", ncols=5)
-    figure.subplots_adjust(left=0.07, right=0.99, top=0.91, bottom=0.22, wspace=0.22)
+    as_shares(shares)
+    legend_below(figure, rewards)
 
 
 def plot_sweep(town: RestaurantTown, sweeps: Mapping[str, Mapping[float, Bands]]) -> None:
@@ -92,10 +92,10 @@ def plot_sweep(town: RestaurantTown, sweeps: Mapping[str, Mapping[float, Bands]]
         means, errors = np.array([reward for reward, _ in sweep.values()])[:, :, -1].T
         marker = MARKERS[index % len(MARKERS)]
         axes.errorbar(list(sweep), means, 2 * errors, marker=marker, capsize=3, label=name)
-    _floor_and_ceiling(axes, town.true_values.mean(), town.true_values.max())
+    floor_and_ceiling(axes, town.true_values.mean(), town.true_values.max())
     title = "How much should you explore? (bars: two standard errors)"
     axes.set(title=title, xlabel="ε", ylabel="mean reward of a stay")
-    _show_with_legend(axes)
+    show_with_legend(axes)
 
 
 def _days(series: ArrayLike) -> Sequence[int]:
@@ -111,13 +111,3 @@ def _value_bars(town: RestaurantTown, title: str) -> Axes:
     axes.set(title=title, xlabel="restaurant $a$", ylabel="reward", xticks=range(town.k))
     axes.grid(axis="x", visible=False)
     return axes
-
-
-def _floor_and_ceiling(axes: Axes, floor: float, ceiling: float) -> None:
-    axes.axhline(ceiling, color=INK, linewidth=1, label="ceiling: always the best")
-    axes.axhline(floor, color=INK, linewidth=1.2, linestyle=":", label="floor: at random")
-
-
-def _show_with_legend(axes: Axes) -> None:
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    plt.show()

@@ -8,7 +8,8 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 
-from helpers.restaurants.plots import WIDE, Bands, draw_bands
+from helpers.plotting import WIDE
+from helpers.restaurants.plots import Bands, draw_bands
 from helpers.restaurants.town import RestaurantTown
 
 
