@@ -16,6 +16,7 @@ STYLE = f"""<style>
 .rl-card .rl-press {{ width: auto; height: 44px; border-radius: 8px; font-size: 15px;
   font-weight: 600; color: white; background: {BLUE}; }}
 .rl-card .rl-press:disabled {{ opacity: .35; }}
+.rl-card .noUi-handle, .rl-card .ui-slider-handle {{ background: {BLUE} !important; }}
 .rl-row {{ display: flex; gap: 8px 16px; align-items: baseline; justify-content: space-between; }}
 .rl-head {{ font-size: 18px; font-weight: 600; }}
 .rl-say {{ margin: 8px 0; font-size: 15px; }}
@@ -41,6 +42,8 @@ STYLE = f"""<style>
 .rl-table .rl-lit, .rl-table .rl-lit th {{ font-weight: 700; }}
 .rl-code {{ flex: 1; min-width: 0; padding: 4px; border: 1px solid #8886; border-radius: 4px;
   background: none; color: inherit; font: 12px monospace; }}
+.rl-code + button {{ width: 70px; padding: 4px; border: 1px solid #8886; border-radius: 4px;
+  background: #8882; color: inherit; cursor: pointer; }}
 </style>"""
 
 

@@ -82,7 +82,8 @@ class ExperimentView:
                 "into your notebook, and read on."
             )
         if not experiment.running:
-            return "Paused." if experiment.rewards else "Earn as many points as you can."
+            opening = "Earn as many points as you can. Press <b>Start</b> when you are ready."
+            return "Paused. Press <b>Continue</b> to go on." if experiment.rewards else opening
         if not experiment.rewards:
             return "Choose an arm."
         points = typeset(experiment.rewards[-1], "+.1f")
