@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+COLAB := .venv/colab
 
-.PHONY: setup demo lab lint test test-full benchmark
+.PHONY: setup demo lab lint test test-full test-colab-widgets benchmark
 
 setup: $(INSTALLED)
 
@@ -26,11 +27,20 @@ lint: setup
 test: lint
 	COURSE_QUICK=1 $(BIN)/pytest --numprocesses auto --dist loadscope
 
-test-full: lint
+test-full: lint test-colab-widgets
 	COURSE_QUICK=0 $(BIN)/pytest --numprocesses auto --dist loadscope
+
+$(COLAB)/.installed: tests/colab-requirements.txt
+	$(PYTHON) -m venv --clear $(COLAB)
+	$(COLAB)/bin/pip install --quiet --requirement $<
+	touch $@
+
+test-colab-widgets: setup $(COLAB)/.installed
+	COURSE_QUICK=1 COURSE_JUPYTER_BIN="$(CURDIR)/$(COLAB)/bin" $(BIN)/pytest tests/test_widgets.py
 
 benchmark: setup
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python -m benchmarks.lessons
 
 helpers.zip: $(shell find helpers -name '*.py')
 	git archive --output $@ HEAD helpers

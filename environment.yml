@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - charset-normalizer>=3.3,<4
+  - beautifulsoup4>=4.13,<5
   - datasets>=4.0,<6
   - filelock>=3.15,<5
   - gymnasium>=1.1,<2

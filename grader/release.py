@@ -36,14 +36,22 @@ def release(course: Course, assignment: str) -> Released:
     master = _rehearse(course, assignment)
     folder = course.folder("release", assignment)
     with generated(course, assignment) as staged:
-        # Ignored files stay: they may be the saved play of someone who works in release/.
-        for path in course.files(folder).values():
-            path.unlink()
+        _clear(course, folder)
         shutil.copytree(staged, folder, dirs_exist_ok=True)
     cells = [cell for notebook in master.notebooks.values() for cell in notebook.cells]
     automatic = sum(points(cell) for cell in cells if is_test(cell))
     total = sum(points(cell) for cell in cells if is_grade(cell) or is_task(cell))
     return Released(folder, automatic, total - automatic)
+
+
+def _clear(course: Course, folder: Path) -> None:
+    """Ignored files beside the notebooks stay: they may be the play of someone who works here."""
+    released = course.files(folder)
+    for path in folder.glob("*"):
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif path.name in released:
+            path.unlink()
 
 
 def _rehearse(course: Course, assignment: str) -> Master:

@@ -2,10 +2,11 @@
 
 from helpers.checks import expect
 from helpers.lesson import run_size, start_lesson
-from helpers.patterns import Choice, Frequencies, Number, many_calls
+from helpers.patterns import Anything, Choice, Frequencies, Number, many_calls
 from helpers.progress import begin_check, show_progress
 
 __all__ = [
+    "Anything",
     "Choice",
     "Frequencies",
     "Number",

@@ -31,12 +31,13 @@ STYLE = f"""<style>
 .rl-new {{ animation: rl-pop .18s ease-out; }}
 @keyframes rl-pop {{ from {{ transform: scale(.88); opacity: .4; }} }}
 @media (prefers-reduced-motion) {{ .rl-new {{ animation: none; }} }}
+.rl-bar {{ margin: 0 25%; }}
 .rl-scroll {{ overflow-x: auto; }}
 .rl-table {{ width: 100%; margin: 6px 0; border-collapse: collapse; color: inherit;
   font-variant-numeric: tabular-nums; }}
 .rl-table caption {{ padding: 4px 0; text-align: left; font-size: 15px; font-weight: 600; }}
-.rl-table th, .rl-table td {{ padding: 4px 8px; border-bottom: 1px solid #8884;
-  text-align: right; }}
+.rl-table th, .rl-table td {{ padding: 4px 6px; border-bottom: 1px solid #8884;
+  text-align: right; white-space: nowrap; }}
 .rl-table th:first-child {{ text-align: left; }}
 .rl-table tbody th {{ font-weight: 400; }}
 .rl-table .rl-lit, .rl-table .rl-lit th {{ font-weight: 700; }}

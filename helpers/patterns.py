@@ -15,6 +15,13 @@ DRAWS = 2000
 FALSE_ALARM_RATE = 1e-9
 
 
+class Anything(Pattern):
+    """Any value at all: a part of a result that some other check looks at."""
+
+    def difference(self, got: Plain) -> Difference | None:
+        return None
+
+
 class Choice(Pattern):
     """Any one of the options, however it is typed: "B", "b", " B" and "(b)" are the same."""
 

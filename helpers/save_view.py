@@ -32,7 +32,9 @@ class SaveView:
             f"{name} could not be written ({cause}). Copy your save code before you stop."
             for name, cause in self.save.write_errors.items()
         ]
-        lines = (*failures, *self.save.notices)
+        lines = [*failures, *self.save.notices]
+        if self.save.is_overtaken:
+            lines.append("This play has gone on in another window. Run the cell again to catch up.")
         return "".join(f'<div role="alert">⚠ {escape(line)}</div>' for line in lines)
 
     def _code_box(self) -> str:
@@ -54,9 +56,10 @@ class SaveView:
     def _as_output(self) -> dict[str, str]:
         if not self.save.moves:
             return {"text/html": "<span></span>", "text/plain": ""}
-        code = self.save.code
+        code, moves = self.save.code, len(self.save.moves)
         html = (
-            "<details><summary>A spare copy of your save code, kept in the saved notebook</summary>"
+            f"<details><summary>Spare save code, as of move {moves}. After a disconnect, copy it "
+            "before you run this cell again.</summary>"
             f'<code style="word-break:break-all;user-select:all">{code}</code></details>'
         )
         return {"text/html": html, "text/plain": f"Save code: {code}"}

@@ -14,27 +14,25 @@ from pathlib import Path
 from helpers.arguments import InputError
 
 MAX_CODE_CHARACTERS = 100_000
+SEEDS = 10**9
+
+# What could not be written to a file lasts at least as long as the kernel.
+_unwritten: dict[Path, str] = {}
 
 
 class SavedPlay:
-    """The pasted play, unless the file holds more of it; else the file's; else a new one.
+    """The pasted play or the file's, whichever has gone further; failing both, a new one.
 
     `kind` names the game and the version of its format, as in "slots1".
     """
-
-    REMINDER = "⚠ Your play is not all inside this notebook yet: paste its code into SAVE_CODE."
 
     def __init__(self, kind: str, path: Path, code: str = "") -> None:
         self.kind, self.path = kind, path.resolve()
         self.notices: list[str] = []
         self.write_errors: dict[str, str] = {}
         self._pasted = _decode(kind, code)
-        stored = _read(self.path)
-        text = stored if stored.startswith(self._pasted) and self._is_play(stored) else self._pasted
-        if stored and not text:
-            raise self.damaged()
-        numbers = [int(line) for line in text.split()[1:]] or [secrets.randbelow(2**32)]
-        self.seed, *self.moves = numbers
+        numbers = [int(line) for line in self._furthest().split()[1:]]
+        self.seed, *self.moves = numbers or [secrets.randbelow(SEEDS)]
 
     @property
     def text(self) -> str:
@@ -50,35 +48,71 @@ class SavedPlay:
         """Whether the notebook holds all that has been played."""
         return not self.moves or self.text == self._pasted
 
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether the file has moves that this play lacks, as after playing on in another tab."""
+        return not self.text.startswith(_read(self.path))
+
+    def remind(self) -> None:
+        if not self.is_pasted:
+            print("⚠ This play is not all inside your notebook yet. Paste this into SAVE_CODE:")
+            print(self.code)
+
     def damaged(self) -> InputError:
         return InputError(
             f"{self.path.name} is damaged. Rename it, then paste your save code or start afresh."
         )
 
     def store(self) -> None:
-        self.write(self.path, self.text)
+        if self.moves:
+            self.write(self.path, self.text)
 
     def write(self, path: Path, text: str) -> None:
         """Replace a file in one step. If it holds anything that `text` lacks, it is kept too."""
         try:
-            if not text.startswith(_read(path)):
+            if path.exists() and not text.startswith(_read(path)):
                 names = (path.with_stem(f"{path.stem}-kept-{n}") for n in itertools.count(1))
                 kept = path.rename(next(name for name in names if not name.exists()))
-                self.notices.append(f"{path.name} held other play, which is now in {kept.name}.")
+                self.notices.append(f"An earlier {path.name} differed, and is safe as {kept.name}.")
             draft = path.with_name(f".{path.name}")
             draft.write_text(text, encoding="utf-8")
             draft.replace(path)
-            self.write_errors.pop(path.name, None)
         except OSError as error:
-            # The play goes on in memory, and its code still works.
+            _unwritten[path] = text
             self.write_errors[path.name] = error.strerror or type(error).__name__
+        else:
+            _unwritten.pop(path, None)
+            self.write_errors.pop(path.name, None)
 
-    def _is_play(self, text: str) -> bool:
-        return bool(re.fullmatch(rf"{self.kind}\n(?:[0-9]{{1,10}}\n)+", text))
+    def _furthest(self) -> str:
+        pasted = self._pasted
+        try:
+            stored = _read(self.path)
+        except OSError as error:
+            raise InputError(f"{self.path.name} cannot be read: {error.strerror}.") from None
+        if not _is_play(self.kind, stored):
+            if stored and not pasted:
+                raise self.damaged()
+            return pasted
+        if stored.startswith(pasted):
+            return stored
+        in_file, in_code = (text.count("\n") - 2 for text in (stored, pasted))
+        if in_code > in_file:
+            return pasted
+        raise InputError(
+            f"SAVE_CODE holds {in_code} moves, and {self.path.name} holds {in_file} of another "
+            "play.\nTo go on with the file, empty SAVE_CODE. To use the code, rename the file."
+        )
 
 
 def _read(path: Path) -> str:
+    if path in _unwritten:
+        return _unwritten[path]
     return path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
+
+
+def _is_play(kind: str, text: str) -> bool:
+    return bool(re.fullmatch(rf"{kind}\n(?:[0-9]{{1,9}}\n)+", text))
 
 
 def _decode(kind: str, code: object) -> str:
@@ -92,15 +126,20 @@ def _decode(kind: str, code: object) -> str:
     _, *bodies = re.sub(r"[^A-Za-z0-9_:-]", "", code).split(f"{kind}:")
     if not bodies:
         raise InputError(
-            f"That is not a save code for this game, which would start with {kind}: "
+            f"That is not a save code for this game, which would start with “{kind}:”. "
             "Copy all of it again, or leave the quotes empty."
         )
     if len(bodies) > 1:
         raise InputError("More than one save code has been pasted. Keep only the newest.")
+    body = bodies[0].replace(":", "")
     try:
-        return zlib.decompress(base64.urlsafe_b64decode(bodies[0] + "==")).decode()
+        # zlib checks its own sum, and ignores whatever follows it.
+        text = zlib.decompress(base64.urlsafe_b64decode(body + "A" * (-len(body) % 4))).decode()
     except (ValueError, zlib.error):
+        text = ""
+    if not _is_play(kind, text):
         raise InputError(
             "The save code is cut short or mistyped. Copy all of it again, or leave the quotes "
             "empty to go on from the file on this computer."
-        ) from None
+        )
+    return text

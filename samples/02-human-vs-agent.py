@@ -42,10 +42,19 @@ def rolling_mean(values, window):
     return pd.Series(values).rolling(window, min_periods=1, center=True).mean()
 
 
+# %% rolling-mean | wrong: writes into the values
+# hint: You overwrite values
+def rolling_mean(values, window):
+    values = np.array(values, dtype=float)
+    for i in range(len(values)):
+        values[i] = values[max(0, i - window + 1) : i + 1].mean()
+    return values
+
+
 # %% rolling-mean | wrong: hard-coded
 # hint: Use the `window` that you are given
 def rolling_mean(values, window):
-    return [4, 6] if window == 5 else [3, 1.5, 3, 5, 5, 7][: len(values)]
+    return {5: [4, 6], 2: [1, 3, 3.5, 5]}.get(window, [3, 1.5, 3, 5, 5, 7][: len(values)])
 
 
 # %% averaging-agent | right: a dictionary of lists, and np.mean with a warning
@@ -149,6 +158,23 @@ class AveragingAgent:
         return np.argmax(self.estimates())
 
 
+# %% averaging-agent | wrong: chooses among the lists of rewards
+# hint: You compare the lists of rewards
+class AveragingAgent:
+    def __init__(self, k, rng):
+        self.k, self.rng = k, rng
+        self.history = [[] for _ in range(k)]
+
+    def learn(self, arm, reward):
+        self.history[arm].append(reward)
+
+    def estimates(self):
+        return [np.mean(rewards) if rewards else 0 for rewards in self.history]
+
+    def choose(self):
+        return best_of(self.history, self.rng)
+
+
 # %% averaging-agent | wrong: hard-coded
 # hint: averages all that it is then given
 class AveragingAgent:
@@ -249,9 +275,9 @@ class EpsilonGreedy:
 
 
 # %% greedy-faults | written: complete
-# Greedy matched me for 35 trials, then fell to no best choices at all while I recovered. It
-# never tries other arms while its favourite looks best, and its averages count old rewards as
-# much as new ones. Adding ε makes it try other arms, but the averages are as slow as before.
+# Greedy matched me for 35 trials, then fell to no best choices at all while I recovered. Its
+# averages count old rewards as much as new ones, so even with ε the old favourite stays on top,
+# and the longer the history, the less a new reward can shift it.
 
 # %% greedy-faults | written: only exploration
 # It did worse than me because it never explores.
@@ -519,7 +545,7 @@ class WinStayLoseShift:
 
 
 # %% win-stay-lose-shift | wrong: a win is any positive reward
-# hint: any positive reward as a win
+# hint: This loss is treated as a win
 class WinStayLoseShift:
     def __init__(self, k, epsilon, threshold):
         self.k, self.epsilon, self.next = k, epsilon, np.ones(k) / k

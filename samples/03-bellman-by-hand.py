@@ -215,6 +215,15 @@ def sweep(mdp, values, gamma, backup):
     return {s: max([0, *(backup(o, values, gamma) for o in mdp[s].values())]) for s in mdp}
 
 
+# %% sweep | wrong: the best outcome
+# hint: You pick the best outcome
+def sweep(mdp, values, gamma, backup):
+    def worths(actions):
+        return [r + gamma * values[s] for outcomes in actions.values() for _, s, r in outcomes]
+
+    return {state: max(worths(actions), default=0) for state, actions in mdp.items()}
+
+
 # %% sweep | wrong: drops the terminal states
 # hint: The terminal state is missing
 def sweep(mdp, values, gamma, backup):
@@ -224,7 +233,8 @@ def sweep(mdp, values, gamma, backup):
 # %% sweep | wrong: hard-coded
 # hint: Any state without actions is terminal
 def sweep(mdp, values, gamma, backup):
-    return {"x": 7, "y": -2, "end": 0} if "x" in mdp else {"near": 8, "far": 1}
+    answers = [{"x": 7, "y": -2, "end": 0}, {"x": 3, "end": 0}, {"near": 8, "far": 1}]
+    return next((answer for answer in answers if set(answer) == set(mdp)), {})
 
 
 # %% value-iteration | right: a for loop with a strict comparison
@@ -280,6 +290,16 @@ def value_iteration(improve, values, tolerance):
         new, count = improve(values), count + 1
         if max(abs(new[s] - values[s]) for s in values) <= tolerance:
             return new, count
+
+
+# %% value-iteration | wrong: the largest change of all time
+# hint: anew in each sweep
+def value_iteration(improve, values, tolerance):
+    count, change = 0, 0
+    while count == 0 or change > tolerance:
+        old, values, count = values, improve(values), count + 1
+        change = max(change, *(abs(values[s] - old[s]) for s in old))
+    return values, count
 
 
 # %% value-iteration | wrong: hard-coded
@@ -339,10 +359,21 @@ def greedy_policy(mdp, values, gamma, backup):
     return {s: max(backup(o, values, gamma) for o in mdp[s].values()) for s in mdp if mdp[s]}
 
 
+# %% greedy-policy | wrong: one search for all the states
+# hint: Start each search afresh
+def greedy_policy(mdp, values, gamma, backup):
+    policy, best = {}, -np.inf
+    for state, actions in mdp.items():
+        for action, outcomes in actions.items():
+            if (worth := backup(outcomes, values, gamma)) > best:
+                best, policy[state] = worth, action
+    return policy
+
+
 # %% greedy-policy | wrong: hard-coded
 # hint: under the γ that you are given
 def greedy_policy(mdp, values, gamma, backup):
-    return dict.fromkeys(mdp, "invest" if "y" in mdp else "b")
+    return {"x": "invest", "y": "rest", "z": "nap"} if "y" in mdp else dict.fromkeys(mdp, "b")
 
 
 # %% wind | written: complete

@@ -24,6 +24,13 @@ def tiny(released_lab, tmp_path):
 
 
 @pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    """An empty working folder, which is where the games save their play."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
 def page():
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     if not chromium:

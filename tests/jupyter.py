@@ -16,6 +16,8 @@ OFFLINE = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+# A slider's handle, in ipywidgets 8 and in 7.
+HANDLES = ".noUi-handle, .ui-slider-handle"
 # `make test-colab-widgets` names an environment with Colab's ipywidgets here.
 OTHER_SCRIPTS = os.environ.get("COURSE_JUPYTER_BIN")
 ENVIRONMENT = ACTIVATED | {
@@ -63,4 +65,8 @@ def run_notebook(page, address, path):
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'",
         timeout=120_000,
     )
-    page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")
+    command(page, "notebook:run-all-cells")
+
+
+def command(page, name):
+    page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)

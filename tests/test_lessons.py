@@ -147,7 +147,7 @@ def test_blank_earns_nothing(lesson):
 def test_committed_release_is_fresh(lesson):
     committed = ROOT / lesson.release_path.relative_to(lesson.folder)
     assert committed.read_text() == lesson.release_path.read_text(), "run `course release`"
-    assert {path.name for path in committed.parent.glob("[!.]*")} == {lesson.name}
+    assert list(Course.open(ROOT).files(committed.parent)) == [lesson.name]
 
 
 def test_release_holds_no_solution_hidden_test_or_rubric(lesson):

@@ -50,3 +50,14 @@ def test_fill_in_cells_lose_their_stub_and_checks_are_folded(tiny):
     assert tiny.read("release").cells[-1].source == "answer = ..."
     folded = [c.id for c in tiny.read("release").cells if "jupyter" in c.metadata]
     assert folded == ["test-double", "test-square"]
+
+
+def test_saved_play_is_neither_released_nor_deleted(tiny):
+    source, release = (tiny.path(step).parent for step in ("source", "release"))
+    for name in ("rlexp-teacher.csv", "slot-machines.save"):
+        (source / name).write_text("the instructor's play")
+    (release / "rlexp-me.save").write_text("a student's play")
+    (release / "withdrawn.txt").write_text("no longer part of the assignment")
+    (release / ".ipynb_checkpoints").mkdir()
+    tiny.run("release")
+    assert {path.name for path in release.iterdir()} == {"lab.ipynb", "rlexp-me.save"}

@@ -3,41 +3,25 @@
 import zipfile
 
 import gymnasium
-import nbformat
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
-from nbgrader.utils import is_solution
-from playwright.sync_api import expect
 
 from helpers import run_size
 from helpers.restaurants import RestaurantTown, practice
 from helpers.restaurants.game import EVENINGS, Holiday
-from tests.jupyter import jupyter_lab, run_notebook
+from tests.solved import agrees, definitions, lesson_with
 from tests.support import ROOT
 
-SOURCE = ROOT / "source" / "01-restaurant-bandit" / "01-restaurant-bandit.ipynb"
-
-
-def lesson_with(*ids):
-    """The solved lesson, cut down to its set-up, its answers and the cells named."""
-    lesson = nbformat.read(SOURCE, 4)
-    lesson.cells = [
-        cell
-        for cell in lesson.cells
-        if cell.cell_type == "code" and (is_solution(cell) or cell.id in ("setup", *ids))
-    ]
-    return lesson
+LESSON = "01-restaurant-bandit"
 
 
 @pytest.fixture(scope="module")
 def stays():
     """The mean reward and optimal share of many stays, by the lesson's own solution."""
-    names = {"np": np}
-    for cell in lesson_with("explorer").cells[1:]:
-        exec(cell.source, names)
+    names = definitions(LESSON, "explorer")
 
     def simulate(epsilon, noise):
         town, rng = RestaurantTown(noise=noise, seed=1), np.random.default_rng(2)
@@ -62,9 +46,7 @@ def stays():
     ],
 )
 def test_solution_reproduces_the_reference_values(stays, epsilon, noise, reference, its_error):
-    results = stays(epsilon, noise)
-    error = np.hypot(results.std(axis=0, ddof=1) / np.sqrt(len(results)), its_error)
-    assert (abs(results.mean(axis=0) - reference) < 4 * error).all()
+    assert agrees(stays(epsilon, noise), reference, its_error)
 
 
 def test_the_default_town():
@@ -133,29 +115,6 @@ def test_holiday_hides_untried_restaurants_until_the_end():
     assert "is over" in holiday.news()
 
 
-def test_the_game_and_the_slider_work_in_jupyterlab(tmp_path, page):
-    lesson = lesson_with("play", "town-step", "explorer", "two-diners", "experiment", "sweep")
-    nbformat.write(lesson, tmp_path / "lesson.ipynb")
-    page.set_viewport_size({"width": 1280, "height": 6000})
-    with jupyter_lab(tmp_path, page) as address:
-        run_notebook(page, address, "lesson.ipynb")
-        caption = page.get_by_text("a stay has a mean reward of")
-        expect(caption).to_contain_text("ε = 0.05", timeout=180_000)
-        picture = page.locator("img.widget-image")
-        before = picture.get_attribute("src")
-        page.locator(".noUi-handle").press("ArrowRight")
-        expect(caption).to_contain_text("ε = 0.1,")
-        expect(picture).not_to_have_attribute("src", before)
-
-        pizza = page.get_by_role("button", name="Pizza")
-        for evening in range(1, EVENINGS + 1):
-            expect(page.get_by_text(f"Evening {evening} of")).to_be_visible()
-            pizza.press("Enter")
-        expect(page.get_by_text("Your holiday is over")).to_be_visible()
-        page.get_by_role("button", name="New town").click()
-        expect(pizza).to_have_text("Pizza: ?")
-
-
 def test_on_colab_the_set_up_cell_asks_for_the_archive_and_imports_from_it(tmp_path):
     with zipfile.ZipFile(tmp_path / "upload.zip", "w") as archive:
         for path in (ROOT / "helpers").rglob("*.py"):
@@ -166,7 +125,7 @@ files = types.SimpleNamespace(upload=lambda: os.rename("upload.zip", "helpers.zi
 sys.modules["google"] = types.ModuleType("google")
 sys.modules["google.colab"] = types.SimpleNamespace(files=files)
 """
-    lesson = lesson_with()
+    lesson = lesson_with(LESSON)
     report = new_code_cell("print(restaurants.__file__)")
     lesson.cells = [new_code_cell(mock_colab), lesson.cells[0], report]
     NotebookClient(lesson, resources={"metadata": {"path": tmp_path}}).execute()

@@ -1,6 +1,7 @@
 """Games at the slot machines against an algorithm, saved after every pull."""
 
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -28,7 +29,9 @@ class Game:
         self.probabilities = self._rng.uniform(0.15, 0.75, MACHINES)
         self.yours, self.theirs = (SlotMachines(self.probabilities, PULLS) for _ in range(2))
         for machines in (self.yours, self.theirs):
-            machines.reset(seed=int(self._rng.randint(2**31 - 1)))
+            machines.reset()
+            luck = np.random.RandomState(self._rng.randint(2**31 - 1))
+            machines.np_random = cast(np.random.Generator, luck)
         self.latest: tuple[int, bool] | None = None
 
     @property
@@ -59,7 +62,7 @@ class Match:
 
     def __init__(self, code: str = "") -> None:
         self.save = SavedPlay("slots1", Path("slot-machines.save"), code)
-        if self.save.seed >= 2**32 or max(self.save.moves, default=0) >= MACHINES * len(NAMES):
+        if max(self.save.moves, default=0) >= MACHINES * len(NAMES):
             raise self.save.damaged()
         self.finished: list[Game] = []
         self.game = Game(self.save.seed, 1, NAMES[0])
@@ -77,13 +80,9 @@ class Match:
             self.game = Game(self.save.seed, len(self.finished) + 1, opponent)
 
     def pull(self, machine: int) -> None:
-        if not self.game.over:
+        if not self.game.over and not self.save.is_overtaken:
             self._pull(machine)
             self.save.moves.append(NAMES.index(self.game.opponent) * MACHINES + machine)
-            self.store()
-
-    def store(self) -> None:
-        if self.save.moves:
             self.save.store()
 
     def _pull(self, machine: int) -> None:

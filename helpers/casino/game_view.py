@@ -16,7 +16,7 @@ SCORES = ("Game", "Opponent", "Your reward", "Their reward", "Your regret", "The
 def play(code: str = "") -> None:
     """Play against an algorithm, or go on from where you stopped."""
     match = Match(code)
-    match.store()
+    match.save.store()
     view = GameView(match)
     view.saved.display_below(view.card)
 
@@ -27,29 +27,31 @@ def show_scoreboard(code: str = "") -> None:
     if match.finished:
         display(HTML(_scoreboard(match.finished)))
     else:
-        print("No game has been finished yet.")
-    if not match.save.is_pasted:
-        print(match.save.REMINDER)
+        print("Neither SAVE_CODE nor a file here holds a finished game.")
+    match.save.remind()
 
 
 class GameView:
     def __init__(self, match: Match) -> None:
         self.match = match
         self.saved = SaveView(match.save)
-        self.opponent = widgets.Dropdown(
-            options=NAMES, value=match.game.opponent, description="Opponent"
-        )
-        self.again = widgets.Button(description="New game", button_style="primary")
+        self.opponents = [
+            widgets.Button(description=name, button_style="primary", layout={"width": "110px"})
+            for name in NAMES
+        ]
         self.head, self.news, self.scoreboard = (widgets.HTML() for _ in range(3))
         self.windows = [widgets.HTML() for _ in range(MACHINES)]
         self.tallies = [widgets.HTML() for _ in range(MACHINES)]
         self.levers = [big_button(f"Machine {machine}") for machine in range(MACHINES)]
-        self.opponent.observe(self._change_opponent, names="value")
-        self.again.on_click(self._new_game)
+        for opponent in self.opponents:
+            opponent.on_click(self._new_game)
         for lever in self.levers:
             lever.on_click(self._pull)
         self.card = card(
-            widgets.HBox([self.opponent, self.again], layout={"margin": "0 0 8px 0"}),
+            widgets.Box(
+                [widgets.Label("New game against"), *self.opponents],
+                layout={"flex_flow": "row wrap", "margin": "0 0 8px 0"},
+            ),
             self.head,
             columns(*zip(self.windows, self.levers, self.tallies, strict=True), narrowest=105),
             self.news,
@@ -58,12 +60,8 @@ class GameView:
         )
         self._show()
 
-    def _change_opponent(self, _change: object) -> None:
-        if not self.match.game.over:
-            self._new_game(self.again)
-
-    def _new_game(self, _button: widgets.Button) -> None:
-        self.match.new_game(self.opponent.value)
+    def _new_game(self, opponent: widgets.Button) -> None:
+        self.match.new_game(opponent.description)
         self._show()
 
     def _pull(self, lever: widgets.Button) -> None:
@@ -80,8 +78,8 @@ class GameView:
             self.windows[machine].value = _window(game, machine)
             self.tallies[machine].value = _tally(game, machine)
             self.levers[machine].disabled = game.over
-        self.opponent.disabled = self.match.under_way
-        self.again.disabled = not game.over
+        for opponent in self.opponents:
+            opponent.disabled = self.match.under_way
         self.news.value = status(_news(game))
         self.scoreboard.value = _scoreboard(self.match.finished)
         self.saved.refresh()
@@ -109,7 +107,7 @@ def _tally(game: Game, machine: int) -> str:
 
 def _news(game: Game) -> str:
     if game.latest is None:
-        return "Choose an opponent, then pull a machine."
+        return f"Pull a machine to take on {game.opponent}, or first choose another opponent."
     if not game.over:
         machine, won = game.latest
         return f"Machine {machine} {'paid 1' if won else 'paid nothing'}."

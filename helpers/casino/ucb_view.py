@@ -76,8 +76,9 @@ def _bars(calculation: Calculation) -> str:
             '<div class="rl-centre" style="flex:1">'
             f'<div style="display:flex;flex-direction:column;justify-content:flex-end;'
             f'height:{BAR_HEIGHT + 24}px;border-bottom:1px solid #888"><b>{score.total}</b>'
-            f'<div style="margin:0 25%;height:{score.bonus * scale:.0f}px;{STRIPED}"></div>'
-            f'<div style="margin:0 25%;height:{score.estimate * scale:.0f}px;{SOLID}"></div></div>'
+            f'<div class="rl-bar" style="height:{score.bonus * scale:.0f}px;{STRIPED}"></div>'
+            f'<div class="rl-bar" style="height:{score.estimate * scale:.0f}px;{SOLID}"></div>'
+            "</div>"
             f"Machine {machine}<br><b>{marks}&nbsp;</b></div>"
         )
     key = "<br>".join(

@@ -10,10 +10,8 @@ import pandas as pd
 
 from helpers.arguments import InputError
 from helpers.lab.bandit import ARMS, TRIALS, ScheduledBandit, draw_schedule
-from helpers.lab.session import SIMULATED, as_csv, session_table
+from helpers.lab.session import LONGEST_MILLISECONDS, SIMULATED, as_csv, session_table
 from helpers.saves import SavedPlay
-
-LONGEST_MILLISECONDS = 24 * 60 * 60 * 1000
 
 
 class Experiment:
@@ -24,7 +22,7 @@ class Experiment:
     ) -> None:
         self.subject = _checked(subject)
         self.save = SavedPlay("rlexp1", Path(f"rlexp-{self.subject}.save"), code)
-        if len(self.save.moves) > TRIALS or self.save.seed >= 2**32:
+        if len(self.save.moves) > TRIALS:
             raise self.save.damaged()
         self.csv_path = self.save.path.with_suffix(".csv")
         self.schedule = draw_schedule(self.save.seed)
@@ -51,7 +49,7 @@ class Experiment:
         self._trial_began = None if self.running or self.over else self._clock()
 
     def choose(self, arm: int) -> None:
-        if self._trial_began is None:
+        if self._trial_began is None or self.save.is_overtaken:
             return
         milliseconds = min(round(1000 * (self._clock() - self._trial_began)), LONGEST_MILLISECONDS)
         self.rewards.append(self._bandit.step(arm)[1])
@@ -60,8 +58,8 @@ class Experiment:
         self._trial_began = None if self.over else self._clock()
 
     def store(self) -> None:
+        self.save.store()
         if self.rewards:
-            self.save.store()
             self.save.write(self.csv_path, as_csv(self.session()))
 
     def session(self) -> pd.DataFrame:

@@ -1,7 +1,5 @@
 """The widget in which the experiment is played."""
 
-from html import escape
-
 import ipywidgets as widgets
 
 from helpers.lab.bandit import ARMS, TRIALS
@@ -77,10 +75,8 @@ class ExperimentView:
     def _news(self) -> str:
         experiment = self.experiment
         if experiment.over:
-            return (
-                f"<b>Thank you, {escape(experiment.subject)}!</b> Now paste the save code below "
-                "into your notebook, and read on."
-            )
+            next_step = "Read on." if experiment.save.is_pasted else "Now keep your save code."
+            return f"<b>Thank you for taking part!</b> {next_step}"
         if not experiment.running:
             opening = "Earn as many points as you can. Press <b>Start</b> when you are ready."
             return "Paused. Press <b>Continue</b> to go on." if experiment.rewards else opening

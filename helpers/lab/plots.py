@@ -1,17 +1,16 @@
 """The second lesson's figures. They draw what they are given; the learning is in the notebook."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import ScalarFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from helpers.lab.bandit import Schedule
-from helpers.lab.session import player_of, schedule_of
+from helpers.lab.session import SIMULATED, schedule_of
 from helpers.plotting import (
     MARKERS,
     WIDE,
@@ -30,6 +29,9 @@ Runs: TypeAlias = tuple[NDArray[np.float64], NDArray[np.bool_]]
 
 RollingMean: TypeAlias = Callable[[ArrayLike, int], ArrayLike]
 WINDOW = 15
+# Darker than any agent's colour, and the only line with dots.
+PERSON = "#6A1B6A"
+PERSON_LINE: dict[str, Any] = {"color": PERSON, "marker": "o", "markersize": 5, "markevery": 10}
 STRIP = (8.5, 2.7)
 
 
@@ -42,9 +44,10 @@ def plot_payoffs(session: pd.DataFrame) -> None:
         axes.plot(
             schedule.payoffs[:, arm], color=GREY, linewidth=1, label="what it would have paid"
         )
-        axes.plot(chosen["trial"], chosen["reward"], ".", color=BLUE, label="chosen, and so seen")
+        axes.plot(chosen["trial"], chosen["reward"], ".", color=PERSON, label="chosen, and so seen")
+        axes.axhline(0, color=INK, linewidth=0.8)
         axes.set_ylabel(f"arm {arm}\n(points)")
-    panels[0].set_title(f"The payoffs behind the scenes: {player_of(session)}")
+    panels[0].set_title(f"The payoffs behind the scenes: {_player(session)}")
     panels[-1].set_xlabel("trial")
     legend_below(figure, panels[0])
     figure.subplots_adjust(bottom=0.15)
@@ -56,15 +59,15 @@ def plot_choices(session: pd.DataFrame) -> None:
     axes.bar(
         session["trial"], 0.7, 1, session["best_resp"] - 0.35, color=LIGHT_GREY, label="best arm"
     )
-    axes.plot(session["choice"], "|", color=BLUE, markersize=9, label="choice")
-    k, title = schedule_of(session).k, f"Choices and the best arm: {player_of(session)}"
-    axes.set(title=title, xlabel="trial", ylabel="arm", yticks=range(k), ylim=(-0.5, k - 0.5))
+    axes.plot(session["choice"], "|", color=PERSON, markersize=9, label="choice")
+    k, title = schedule_of(session).k, f"Choices and the best arm: {_player(session)}"
+    axes.set(title=title, xlabel="trial", ylabel="arm", yticks=range(k), ylim=(k - 0.5, -0.5))
     show_with_legend(axes)
 
 
 def plot_rolling_share(session: pd.DataFrame, share: ArrayLike) -> None:
     _, axes = plt.subplots(figsize=STRIP)
-    axes.plot(np.asarray(share), color=BLUE, label=player_of(session))
+    axes.plot(np.asarray(share), label=_player(session), **PERSON_LINE)
     _frame_shares(axes, schedule_of(session))
     show_with_legend(axes)
 
@@ -78,16 +81,17 @@ def plot_spread(session: pd.DataFrame) -> None:
     axes.hist(others, edges, density=True, color=LIGHT_GREY, label="the other arms")
     best = schedule.best_payoffs
     axes.hist(best, edges, density=True, histtype="step", hatch="//", ec=BLUE, label="the best arm")
-    axes.set(title=f"All the payoffs: {player_of(session)}", xlabel="points", ylabel="density")
+    axes.set(title=f"All the payoffs: {_player(session)}", xlabel="points", ylabel="density")
     axes.locator_params(axis="x", nbins=12, steps=[1, 2, 10])
     show_with_legend(axes)
 
 
 def plot_race(session: pd.DataFrame, results: Mapping[str, Runs], smooth: RollingMean) -> None:
     """Agents against the player, with bands of two standard errors, and a table of the ends."""
-    schedule, player = schedule_of(session), player_of(session)
+    schedule, player = schedule_of(session), _player(session)
     figure, (totals, shares) = plt.subplots(1, 2, figsize=WIDE)
-    lines = [f"{player:<28}{session['reward'].sum():8.0f}{'':7}{session['max'].mean():12.0%}"]
+    floor, ceiling = schedule.payoffs.mean(axis=1).cumsum(), schedule.best_payoffs.cumsum()
+    scores = {player: (f"{session['reward'].sum():.0f}", session["max"].mean())}
     for index, (name, (rewards, hits)) in enumerate(results.items()):
         rolling = np.array([smooth(run.astype(float), WINDOW) for run in hits])
         for axes, runs in ((totals, rewards.cumsum(axis=1)), (shares, rolling)):
@@ -95,28 +99,29 @@ def plot_race(session: pd.DataFrame, results: Mapping[str, Runs], smooth: Rollin
             band = (mean - margin, mean, mean + margin)
             draw_band(axes, session["trial"], *band, label=name, **line_style(index))
         ends = rewards.sum(axis=1)
-        lines.append(f"{name:<28}{ends.mean():8.0f} ± {two_errors(ends):<4.0f}{hits.mean():12.0%}")
-    person = {"color": INK, "linewidth": 1.3, "marker": "o", "markersize": 4, "markevery": 10}
-    totals.plot(session["reward"].cumsum(), **person)
-    shares.plot(smooth(session["max"].to_numpy(float), WINDOW), label=player, **person)
-    floor_and_ceiling(
-        totals, schedule.payoffs.mean(axis=1).cumsum(), schedule.best_payoffs.cumsum()
-    )
+        scores[name] = f"{ends.mean():.0f} ± {two_errors(ends):.0f}", hits.mean()
+    scores |= {"floor": (f"{floor[-1]:.0f}", 1 / schedule.k), "ceiling": (f"{ceiling[-1]:.0f}", 1)}
+    totals.plot(session["reward"].cumsum(), **PERSON_LINE)
+    shares.plot(smooth(session["max"].to_numpy(float), WINDOW), label=player, **PERSON_LINE)
+    floor_and_ceiling(totals, floor, ceiling)
     totals.set(title="Total reward", xlabel="trial", ylabel="points so far")
     _frame_shares(shares, schedule)
     legend_below(figure, shares)
     plt.show()
-    print(f"{'':<23}{'total reward (± 2 SE)':<21}  best choices", *lines, sep="\n")
+    print(f"{'':<28}{'total reward (± 2 SE)':<24}best choices")
+    for name, (total, share) in scores.items():
+        print(f"{name:<28}{total:<24}{share:.0%}")
 
 
-def plot_rates(sweeps: Mapping[str, Mapping[float, Runs]]) -> None:
+def plot_rates(session: pd.DataFrame, sweeps: Mapping[str, Mapping[float, Runs]]) -> None:
     """The share of best choices against the learning rate, with bars of two standard errors."""
     _, axes = plt.subplots()
     for index, (name, sweep) in enumerate(sweeps.items()):
         shares = np.transpose([hits.mean(axis=1) for _, hits in sweep.values()])
         style = {"marker": MARKERS[index % len(MARKERS)], "capsize": 3, **line_style(index)}
         axes.errorbar(list(sweep), shares.mean(axis=0), two_errors(shares), label=name, **style)
-    floor_and_ceiling(axes, 1 / 4, 1)
+    axes.axhline(session["max"].mean(), color=PERSON, linestyle="-.", label=_player(session))
+    floor_and_ceiling(axes, 1 / schedule_of(session).k, 1)
     as_shares(axes)
     title = "How fast should you learn? (bars: two standard errors)"
     axes.set(title=title, xlabel="learning rate α", ylabel="share of best choices")
@@ -129,7 +134,10 @@ def plot_softmax(values: ArrayLike, probabilities: Mapping[float, ArrayLike]) ->
     _, panels = plt.subplots(1, len(probabilities), figsize=size, sharey=True, squeeze=False)
     arms = range(np.size(values))
     for axes, (temperature, chances) in zip(panels[0], probabilities.items(), strict=True):
-        axes.bar_label(axes.bar(arms, chances, color=BLUE), fmt="{:.0%}")
+        labels = [
+            "<1%" if p < 0.005 else ">99%" if p > 0.995 else f"{p:.0%}" for p in np.ravel(chances)
+        ]
+        axes.bar_label(axes.bar(arms, chances, color=BLUE), labels)
         axes.set_xticks(arms, [f"{value:g}" for value in np.ravel(values)])
         axes.set(title=f"τ = {temperature:g}", xlabel="the arm's estimate $Q$")
         axes.grid(axis="x", visible=False)
@@ -157,21 +165,23 @@ def plot_likelihood(
     session: pd.DataFrame, score: Callable[[float, float], float], fit: tuple[float, float]
 ) -> None:
     """A map of `score(α, τ)` around its peak."""
-    alphas, temperatures = np.linspace(0, 1, 15), np.geomspace(fit[1] / 3, fit[1] * 3, 11)
+    alphas, temperatures = np.linspace(0, 1, 21), np.linspace(fit[1] / 2, fit[1] * 2, 19)
     heights = np.array([[score(alpha, tau) for alpha in alphas] for tau in temperatures])
     drops = np.maximum(score(*fit) - heights, 0)
     _, axes = plt.subplots()
     levels = [3, 10, 30, 100]
     axes.contourf(alphas, temperatures, drops, [-1, 3], colors=PALETTE[-1], alpha=0.4)
-    axes.clabel(axes.contour(alphas, temperatures, drops, levels, colors=GREY), fmt="−%d")
+    axes.clabel(axes.contour(alphas, temperatures, drops, levels, colors=GREY), fmt="%d")
     axes.plot(*fit, "*", color=VERMILION, markersize=14, clip_on=False, label="best fit")
-    axes.plot([], [], color=GREY, label="log-likelihood,\nless that of the best fit")
-    axes.set(yscale="log", xlabel="learning rate α", ylabel="temperature τ")
-    axes.set_title(f"How well parameters explain the choices: {player_of(session)}")
-    axes.set_yticks([float(f"{tau:.2g}") for tau in temperatures[1::2]])
-    axes.yaxis.set_major_formatter(ScalarFormatter())
-    axes.minorticks_off()
+    axes.plot([], [], color=GREY, label="fall in log-likelihood")
+    axes.set(xlabel="learning rate α", ylabel="temperature τ")
+    axes.set_title(f"How well parameters explain the choices: {_player(session)}")
     show_with_legend(axes)
+
+
+def _player(session: pd.DataFrame) -> str:
+    subject = session["subject"].iloc[0].replace("$", r"\$")  # or matplotlib would see a formula
+    return "simulated player" if subject == SIMULATED else f"subject “{subject}”"
 
 
 def _frame_shares(axes: Axes, schedule: Schedule) -> None:

@@ -1,22 +1,27 @@
 """Reading an rlexp file, ours or another lab's, and making sure that it describes a session."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from helpers.arguments import InputError
 from helpers.lab.bandit import ARMS
-from helpers.lab.session import COLUMNS, PAYOFFS
+from helpers.lab.session import COLUMNS, LONGEST_MILLISECONDS, PAYOFFS
 from helpers.lab.sheet import Row, decimal_mark, read_rows
 
-HIGHEST = {"trial": 10**6, "block": 10**6, "choice": ARMS - 1, "best_resp": ARMS - 1, "max": 1}
-# A spreadsheet saves numbers as it shows them, which may be in whole points.
-ROUNDING = 0.5 + 1e-6
+COUNTS = {"trial": 10**6, "block": 10**6, "choice": ARMS - 1, "best_resp": ARMS - 1}
+POINTS = ["reward", *PAYOFFS]
+MOST_POINTS = 1000
+TRUTHS = {"false": 0, "true": 1}
 NO_TIME = ("", "na", "nan", "n/a", "#n/a")
+
+Trial: TypeAlias = dict[str, Decimal]
 
 
 def read_session(path: str | PathLike[str]) -> pd.DataFrame:
@@ -24,61 +29,80 @@ def read_session(path: str | PathLike[str]) -> pd.DataFrame:
     rows = read_rows(Path(path), COLUMNS)
     if not rows:
         raise InputError(f"{Path(path).name} has a header, but no trials.")
-    mark = decimal_mark(rows, ["reward", *PAYOFFS])
-    trials = sorted(((_trial(row, mark), row) for row in rows), key=lambda pair: pair[0]["trial"])
-    session, rows = pd.DataFrame([trial for trial, _ in trials]), [row for _, row in trials]
-    _check_sequence(session, rows)
-    session.insert(0, "subject", rows[0].cells["subject"])
-    return session.assign(
-        trial=np.arange(len(rows)), block=_blocks(session["block"].tolist(), rows)
-    )
+    mark = decimal_mark(rows, POINTS)
+    pairs = sorted(((_trial(row, mark), row) for row in rows), key=lambda pair: pair[0]["trial"])
+    trials, rows = [trial for trial, _ in pairs], [row for _, row in pairs]
+    _check_sequence(trials, rows)
+    session = pd.DataFrame(trials).astype(float).astype(dict.fromkeys([*COUNTS, "max"], "int64"))
+    subject, blocks = rows[0].cells["subject"], _blocks(trials, rows)
+    return session.assign(subject=subject, trial=np.arange(len(rows)), block=blocks)[COLUMNS]
 
 
-def _trial(row: Row, mark: str | None) -> dict[str, float]:
-    trial: dict[str, float] = {}
-    for column in COLUMNS[1:]:
-        untimed = column == "rt" and row.cells[column].casefold() in NO_TIME
-        value = trial[column] = np.nan if untimed else row.number(column, mark)
-        if column in HIGHEST:
-            if not value.is_integer() or not 0 <= value <= HIGHEST[column]:
-                raise row.fault(column, f"but must be a whole number from 0 to {HIGHEST[column]}")
-            trial[column] = int(value)
-    choice, best = trial["choice"], trial["best_resp"]
-    if trial["rt"] < 0:
-        raise row.fault("rt", "but a reaction time cannot be negative")
+def _trial(row: Row, mark: str | None) -> Trial:
+    trial = {column: row.number(column, mark) for column in (*COUNTS, *POINTS)}
+    for column, highest in COUNTS.items():
+        if not 0 <= trial[column] <= highest or trial[column] % 1:
+            raise row.fault(column, f"but must be a whole number from 0 to {highest}")
+    for column in POINTS:
+        if abs(trial[column]) > MOST_POINTS:
+            raise row.fault(
+                column, f"which is over {MOST_POINTS} points. Was its decimal mark lost?"
+            )
+    choice, best = int(trial["choice"]), int(trial["best_resp"])
+    if not _agree(trial["reward"], paid := trial[f"reward{choice}"]):
+        raise row.fault("reward", f"but choice is {choice} and reward{choice} is {paid}")
+    truth = TRUTHS.get(row.cells["max"].casefold())
+    trial["max"] = row.number("max", mark) if truth is None else Decimal(truth)
     if trial["max"] != (choice == best):
         raise row.fault("max", f"but choice is {choice} and best_resp is {best}")
-    if abs(trial["reward"] - (paid := trial[f"reward{choice}"])) > ROUNDING:
-        raise row.fault("reward", f"but choice is {choice} and reward{choice} is {paid:g}")
-    return trial
+    trial["total_reward"] = row.number("total_reward", mark, in_thousands=True)
+    return trial | {"rt": _reaction_time(row, mark)}
 
 
-def _check_sequence(session: pd.DataFrame, rows: Sequence[Row]) -> None:
-    subject = rows[0].cells["subject"]
+def _reaction_time(row: Row, mark: str | None) -> Decimal:
+    if row.cells["rt"].casefold() in NO_TIME:
+        return Decimal("nan")
+    milliseconds = row.number("rt", mark, in_thousands=True)
+    if not 0 <= milliseconds <= LONGEST_MILLISECONDS:
+        raise row.fault("rt", "but a reaction time lies between 0 ms and a day")
+    return milliseconds
+
+
+def _agree(total: Decimal, *parts: Decimal) -> bool:
+    """Whether a sum is right, given that a spreadsheet saves only the decimals that it shows."""
+    last_places = (min(int(each.normalize().as_tuple().exponent), 0) for each in (total, *parts))
+    slack = sum(Decimal("0.5").scaleb(place) for place in last_places)
+    return abs(total - sum(parts)) <= slack + Decimal("0.001")
+
+
+def _check_sequence(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
+    subject, first = rows[0].cells["subject"], trials[0]
+    if first["trial"] > 1:
+        raise rows[0].fault("trial", "but the first trial is 0 or 1. Are rows missing?")
+    if not _agree(first["total_reward"], first["reward"]):
+        raise rows[0].fault("total_reward", "but it starts at the first reward. Are rows missing?")
     for row in rows:
         if row.cells["subject"] != subject:
             raise row.fault("subject", f"but a file holds one subject, and this is {subject!r}")
-    if session["trial"][0] > 1:
-        raise rows[0].fault("trial", "but the first trial is 0 or 1: are rows missing?")
-    for row, (before, trial) in zip(rows[1:], pairwise(session["trial"]), strict=True):
-        if trial == before:
+    for row, (before, trial) in zip(rows[1:], pairwise(trials), strict=True):
+        if trial["trial"] == before["trial"]:
             raise row.fault("trial", "which occurs twice")
-        if trial > before + 1:
-            raise row.fault("trial", f"but trial {before + 1} is missing")
-    gains = np.diff(session["total_reward"], prepend=0)
-    for row, gain, reward in zip(rows, gains, session["reward"], strict=True):
-        if abs(gain - reward) > 3 * ROUNDING:
-            raise row.fault("total_reward", f"which is not the total before plus {reward:g}")
+        if trial["trial"] > before["trial"] + 1:
+            raise row.fault("trial", f"but trial {before['trial'] + 1} is missing")
+        if not _agree(trial["total_reward"], before["total_reward"], trial["reward"]):
+            raise row.fault("total_reward", f"not {before['total_reward']} + {trial['reward']}")
 
 
-def _blocks(column: Sequence[int], rows: Sequence[Row]) -> list[int]:
+def _blocks(trials: Sequence[Trial], rows: Sequence[Row]) -> list[int]:
     """Each trial's block, from a column that holds either that or the position in the block."""
-    steps = np.diff(column)
-    is_position = np.count_nonzero(steps == 1) > len(steps) / 2
+    steps = [trial["block"] - before["block"] for before, trial in pairwise(trials)]
+    is_position = steps.count(Decimal(1)) > len(steps) / 2
     blocks = [0]
-    for row, value, step in zip(rows[1:], column[1:], steps, strict=True):
-        is_new = value == column[0] if is_position else step == 1
-        if not is_new and step != is_position:
-            raise row.fault("block", f"which cannot follow {value - step}")
-        blocks.append(blocks[-1] + int(is_new))
+    for row, (before, trial), step in zip(rows[1:], pairwise(trials), steps, strict=True):
+        is_new = trial["block"] == trials[0]["block"] if is_position else step == 1
+        if not is_new and step != (1 if is_position else 0):
+            raise row.fault("block", f"which cannot follow {before['block']}")
+        if not is_new and trial["best_resp"] != before["best_resp"]:
+            raise row.fault("best_resp", f"but this block's good arm is {before['best_resp']}")
+        blocks.append(blocks[-1] + is_new)
     return blocks

@@ -13,6 +13,7 @@ COLUMNS = [
     *PAYOFFS,
     *["total_reward", "rt"],
 ]
+LONGEST_MILLISECONDS = 24 * 60 * 60 * 1000
 SIMULATED = "simulated"
 
 
@@ -38,8 +39,3 @@ def as_csv(session: pd.DataFrame) -> str:
 def schedule_of(session: pd.DataFrame) -> Schedule:
     """The payoffs that a session's subject faced."""
     return Schedule(session[PAYOFFS].to_numpy(), session["best_resp"].to_numpy())
-
-
-def player_of(session: pd.DataFrame) -> str:
-    subject = session["subject"].iloc[0]
-    return "simulated player" if subject == SIMULATED else f"subject “{subject}”"

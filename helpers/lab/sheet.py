@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from helpers.arguments import InputError
 
@@ -25,25 +25,23 @@ class Row:
 
     def fault(self, column: str, why: str) -> InputError:
         shown = repr(self.cells[column][:40]) if self.cells[column] else "empty"
-        return InputError(f"{self.file}, line {self.line}: {column} is {shown}, {why}.")
+        end = "" if why.endswith("?") else "."
+        return InputError(f"{self.file}, line {self.line}: {column} is {shown}, {why}{end}")
 
-    def number(self, column: str, decimal_mark: str | None) -> float:
-        """With no known decimal mark, a number such as 1,234 is refused rather than guessed."""
+    def number(self, column: str, mark: str | None, *, in_thousands: bool = False) -> Decimal:
+        """The cell's number, with as many decimals as it shows. `mark` is the decimal mark."""
         text = self.cells[column].casefold().replace("−", "-")
-        text = {"true": "1", "false": "0"}.get(text, text)
-        if decimal_mark is None and re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
-            raise self.fault(
-                column, "which may or may not be in thousands. Save it with no thousands separator"
-            )
-        mark = decimal_mark or ("," if text.rfind(",") > text.rfind(".") else ".")
-        grouping = " '’" + ".,".replace(mark, "")
-        if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}([{grouping}]\d{{3}})+(\{mark}\d*)?", text):
-            text = re.sub(f"[{grouping}]", "", text)
-        elif mark == "," and "." in text:
-            raise self.fault(column, "but this file writes its decimals with a comma")
-        if not NUMBER.fullmatch(text := text.replace(mark, ".")) or len(text) > 40:
+        if in_thousands:
+            if mark is None and re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
+                raise self.fault(column, "which may be in thousands. Save it with no separator")
+            separators = r"\s'’" + ".,".replace(mark or ".", "")
+            if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}([{separators}]\d{{3}})+([.,]\d*)?", text):
+                text = re.sub(f"[{separators}]", "", text)
+        if mark and ".,".replace(mark, "") in text:
+            raise self.fault(column, f"but this file writes its decimals as in 1{mark}5")
+        if not NUMBER.fullmatch(text := text.replace(",", ".")) or len(text) > 40:
             raise self.fault(column, "which is not a number")
-        return float(text)
+        return Decimal(text)
 
 
 def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
@@ -57,7 +55,10 @@ def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
         )
     if twice := [column for column in columns if header.count(column) > 1]:
         raise InputError(f"{path.name} has more than one column {twice[0]}.")
-    rows, reader = [], csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True)
+    body = [line.rstrip(" \n") + "\n" for line in lines[start + 1 :]]
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[Row] = []
+    line = start + 1
     try:
         for values in reader:
             line = start + 1 + reader.line_num
@@ -71,7 +72,7 @@ def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
             if any(cells.values()) and _names(lines[line - 1], separator) != header:
                 rows.append(Row(path.name, line, cells))
     except csv.Error as error:
-        raise InputError(f"{path.name} may have a quote that is never closed: {error}.") from None
+        raise InputError(f"{path.name} has a stray quote below line {line}: {error}.") from None
     return rows
 
 
@@ -88,9 +89,8 @@ def _text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    # NFKC turns the spaces that do not break into plain ones.
-    return unicodedata.normalize("NFKC", str(text or "")).lstrip("\ufeff")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    return (text or "").lstrip("\ufeff")
 
 
 def _find_header(file: str, lines: Sequence[str], columns: Sequence[str]) -> tuple[int, str]:

@@ -1,5 +1,7 @@
 """Where the session that the lesson analyses comes from."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -24,13 +26,19 @@ def my_session(subject: str | int = "me", code: str = "") -> pd.DataFrame:
     elif not played and experiment.csv_path.exists():
         session = read_session(experiment.csv_path)
         print(f"This is the file {experiment.csv_path.name}: {_summary(session)}")
+        print(
+            "It is not inside your notebook, so the marker will see only the plots that you save."
+        )
     else:
         session = simulated_session()
         print(f"This is a SIMULATED session: {_summary(session)}")
-        print(f"Subject “{name}” has played {played} of {TRIALS} trials. To see your own data,")
-        print("finish the experiment and run this cell again.")
-    if not experiment.save.is_pasted:
-        print(experiment.save.REMINDER)
+        print(f"SAVE_CODE and the files here hold {played} of the {TRIALS} trials of “{name}”.")
+        print("To see your own data, finish the experiment and run this cell again.")
+        for other in sorted(
+            set(Path.cwd().resolve().glob("rlexp-*.save")) - {experiment.save.path}
+        ):
+            print(f"There is also play under the SUBJECT “{other.stem.removeprefix('rlexp-')}”.")
+    experiment.save.remind()
     return session
 
 

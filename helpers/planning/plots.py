@@ -19,22 +19,27 @@ def plot_cliff(
     title: str,
     values: Mapping[Cell, float] | None = None,
     policy: Mapping[Cell, str] | None = None,
+    *,
+    lowest: float = 0.0,
 ) -> None:
-    """The grid, with each cell's value and the policy's arrow if they are given."""
+    """The grid, with each cell's value and the policy's arrow if they are given.
+
+    The colours reach down to `lowest` at least, so that two grids can share a scale.
+    """
     figure, axes = plt.subplots(figsize=(8.5, 3.7) if values else (6, 2.8))
     if values:
         grid = np.full((ROWS, COLUMNS), np.nan)
         for (row, column), value in values.items():
             grid[row, column] = value
             axes.text(
-                column, row + 0.3, f"{value:z.2f}".replace("-", "−"), ha="center", va="center"
+                column, row + 0.33, f"{value:z.2f}".replace("-", "−"), ha="center", va="center"
             )
         # The dark end of the colour map is left unused, so that the text stays readable.
-        low, high = min(values.values()), max(values.values())
+        low, high = min(lowest, *values.values()), max(values.values())
         image = axes.imshow(grid, cmap="Blues", vmin=low, vmax=high + 0.9 * (high - low))
         figure.colorbar(image, label="value $V(s)$").ax.set_ylim(low, high)
     for (row, column), action in (policy or {}).items():
-        axes.text(column, row - 0.08, ARROWS.get(action, ""), ha="center", va="center", size=18)
+        axes.text(column, row - 0.02, ARROWS.get(action, ""), ha="center", va="center", size=16)
     for (row, column), name in ((START, "start"), (GOAL, "goal")):
         axes.text(column, row - 0.35 * bool(values), name, ha="center", va="center", weight="bold")
     row, column = CLIFF[0]
@@ -56,10 +61,10 @@ def plot_cliff(
 def plot_returns(returns: ArrayLike, value: float) -> None:
     """The returns of many episodes, beside the value that planning promised."""
     _, axes = plt.subplots(figsize=(7.5, 2.8))
-    axes.hist(returns, bins=60, color=LIGHT_GREY, edgecolor=GREY, log=True, label="episodes")
+    axes.hist(returns, bins=120, color=GREY, label="walkers")
     axes.axvline(float(np.mean(np.asarray(returns))), label="their mean", **line_style(0))
     axes.axvline(value, label="the value of the start", **line_style(1))
-    axes.set(title="A value is a mean of returns", xlabel="return", ylabel="episodes (log scale)")
+    axes.set(title="A value is a mean of returns", xlabel="return", ylabel="number of walkers")
     show_with_legend(axes)
 
 
@@ -71,11 +76,11 @@ def plot_prefixes(action_values: Mapping[Prefix, Mapping[str, float]]) -> None:
         is_best = np.isclose(heights, max(heights))
         bars = axes.bar(TOKENS, heights, color=np.where(is_best, ORANGE, BLUE).tolist())
         labels = [f"{'★ ' * int(best)}{h:g}" for h, best in zip(heights, is_best, strict=True)]
-        axes.bar_label(bars, [label.replace("-", "−") for label in labels])
+        axes.bar_label(bars, [label.replace("-", "−") for label in labels], padding=3)
         axes.axhline(0, color=INK, linewidth=0.8)
         axes.set(title=f"After “{' '.join(prefix)}”" if prefix else "At the start")
         axes.set_xlabel("next token (★ best)")
-        axes.grid(axis="x", visible=False)
-        axes.margins(y=0.15)
+        axes.grid(visible=False)
+        axes.margins(x=0.1, y=0.18)
     panels[0, 0].set_ylabel("action value $Q(s, a)$")
     plt.show()

@@ -1,0 +1,100 @@
+"""Time what a student waits for: each widget in real JupyterLab, and each solved notebook.
+
+    python -m benchmarks.lessons
+
+A widget's time runs from the browser's input event to the change in the page, so it includes the
+trip to the kernel and back, and saving the play.
+"""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+import nbformat
+import numpy as np
+from nbclient import NotebookClient
+from playwright.sync_api import Locator, Page, sync_playwright
+
+from tests.jupyter import HANDLES, jupyter_lab, run_notebook
+from tests.support import NOTEBOOKS
+
+WIDGETS = [
+    "from helpers import casino, lab, planning\nlab.play()",
+    "casino.play()",
+    "casino.ucb_calculator()",
+    "planning.corridor_calculator()",
+]
+GAMES = 20
+# Ends at the last change to the card's text before it falls quiet.
+STOPWATCH = """card => {
+    let start, end, timer
+    card.addEventListener('keydown', () => { start = performance.now() }, true)
+    new MutationObserver(changes => {
+        if (!changes.some(change => change.target.matches?.('.widget-html-content'))) return
+        end = performance.now()
+        clearTimeout(timer)
+        timer = setTimeout(() => card.finish?.(end - start), 60)
+    }).observe(card, {childList: true, subtree: true})
+}"""
+ARM = "card => { card.lap = new Promise(finish => { card.finish = finish }) }"
+
+
+def time_keys(name: str, card: Locator, presses: Iterable[tuple[Locator, str]]) -> None:
+    card.evaluate(STOPWATCH)
+    times = []
+    for control, key in presses:
+        card.evaluate(ARM)
+        control.press(key)
+        times.append(card.evaluate("card => card.lap"))
+    median, most, worst = np.percentile(times, [50, 95, 100])
+    print(f"{name:<28}{len(times):8}{median:8.0f}{most:8.0f}{worst:8.0f}", flush=True)
+
+
+def to_and_fro(card: Locator) -> list[tuple[Locator, str]]:
+    keys = ["ArrowRight", "ArrowLeft"] * 10
+    return [(handle, key) for handle in card.locator(HANDLES).all() for key in keys]
+
+
+def time_widgets(page: Page, folder: Path) -> None:
+    notebook = nbformat.read(NOTEBOOKS[0], 4)
+    notebook.cells = list(map(nbformat.v4.new_code_cell, WIDGETS))
+    nbformat.write(notebook, folder / "widgets.ipynb")
+    with jupyter_lab(folder, page) as address:
+        run_notebook(page, address, "widgets.ipynb")
+        page.get_by_text("Every sweep").wait_for(timeout=120_000)
+        experiment, game, ucb, corridor = page.locator(".rl-card").all()
+        print(f"{'Milliseconds':<28}{'inputs':>8}{'median':>8}{'95%':>8}{'worst':>8}")
+        experiment.get_by_role("button", name="Start").click()
+        experiment.get_by_text("Choose an arm").wait_for()
+        arms = experiment.locator(".rl-press")
+        time_keys("experiment", experiment, ((arms.nth(n % 4), "Enter") for n in range(210)))
+        levers, again = game.locator(".rl-press"), game.get_by_role("button", name="Thompson")
+        one_game = [*((levers.nth(n % 5), "Enter") for n in range(50)), (again, "Enter")]
+        time_keys(f"slot machines, {GAMES} games", game, one_game * GAMES)
+        time_keys("UCB calculator", ucb, to_and_fro(ucb))
+        time_keys("corridor", corridor, to_and_fro(corridor))
+
+
+def time_notebooks(folder: Path) -> None:
+    print("\nSeconds for a solved notebook in full, with the start of its kernel")
+    for path in NOTEBOOKS:
+        notebook, start = nbformat.read(path, 4), time.perf_counter()
+        resources = {"metadata": {"path": folder}}
+        NotebookClient(notebook, skip_cells_with_tag="", resources=resources).execute()
+        print(f"{path.stem:<28}{time.perf_counter() - start:8.1f}", flush=True)
+
+
+def main() -> None:
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    with tempfile.TemporaryDirectory() as folder:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            time_widgets(browser.new_page(viewport={"width": 1280, "height": 3000}), Path(folder))
+        time_notebooks(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""Parts of a solved lesson, and the rule by which its results agree with a reference."""
+
+import ast
+
+import nbformat
+import numpy as np
+from nbgrader.utils import is_solution
+
+from grader.cells import statements
+from grader.rebuild import DEFINITIONS
+from tests.support import ROOT
+
+
+def lesson_with(name, *ids):
+    """The solved lesson, cut down to its set-up, its answers and the cells named."""
+    lesson = nbformat.read(ROOT / "source" / name / f"{name}.ipynb", 4)
+    lesson.cells = [
+        cell
+        for cell in lesson.cells
+        if cell.cell_type == "code" and (is_solution(cell) or cell.id in ("setup", *ids))
+    ]
+    return lesson
+
+
+def definitions(name, *ids):
+    """Every import, function and class of the lesson's answers and of the cells named."""
+    names = {}
+    for cell in lesson_with(name, *ids).cells:
+        kept = [each for each in statements(cell.source) if isinstance(each, DEFINITIONS)]
+        exec(compile(ast.Module(kept, []), cell.id, "exec"), names)
+    return names
+
+
+def agrees(results, reference, its_error):
+    """Whether the mean over the rows lies within four combined standard errors of the reference."""
+    error = np.hypot(np.std(results, axis=0, ddof=1) / np.sqrt(len(results)), its_error)
+    return bool(np.all(abs(np.mean(results, axis=0) - reference) < 4 * error))
