@@ -2,22 +2,34 @@
 
     python -m benchmarks.lessons
 
-A widget's time runs from the browser's input event to the change in the page, so it includes the
-trip to the kernel and back, and saving the play.
+A time in the page runs from the browser's key event to the last change that it causes, so it
+includes the trip to the kernel and back.
 """
 
+import contextlib
+import gc
 import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
+from timeit import timeit
+from typing import Any
 
 import nbformat
 import numpy as np
 from nbclient import NotebookClient
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from helpers.casino.game import Match
+from helpers.casino.game_view import GameView
+from helpers.casino.ucb_view import UcbView
+from helpers.lab.experiment import Experiment
+from helpers.lab.experiment_view import ExperimentView
+from helpers.planning.corridor_view import CorridorView
 from tests.jupyter import HANDLES, jupyter_lab, run_notebook
 from tests.support import NOTEBOOKS
 
@@ -28,6 +40,7 @@ WIDGETS = [
     "planning.corridor_calculator()",
 ]
 GAMES = 20
+HEADER = "".join(f"{word:>8}" for word in ("inputs", "median", "95%", "worst"))
 # Ends at the last change to the card's text before it falls quiet.
 STOPWATCH = """card => {
     let start, end, timer
@@ -42,6 +55,27 @@ STOPWATCH = """card => {
 ARM = "card => { card.lap = new Promise(finish => { card.finish = finish }) }"
 
 
+def time_handlers() -> None:
+    """The kernel's part alone: the model, saving the play, and the new HTML."""
+
+    def timed(name: str, actions: Iterable[Callable[[], object]]) -> None:
+        report(name, [1000 * timeit(action, gc.enable, number=1) for action in actions])
+
+    def slides(sliders: list[Any]) -> Iterator[Callable[[], object]]:
+        for slider, end in product(sliders, ["min", "max"] * 10):
+            yield partial(setattr, slider, "value", getattr(slider, end))
+
+    print(f"{'Milliseconds, in Python':<28}{HEADER}")
+    experiment, game = ExperimentView(Experiment("benchmark")), GameView(Match())
+    ucb, corridor = UcbView(), CorridorView()
+    experiment.start.click()
+    timed("experiment", (experiment.arms[n % 4].click for n in range(210)))
+    one_game = [*(game.levers[n % 5].click for n in range(50)), game.opponents[-1].click]
+    timed(f"slot machines, {GAMES} games", one_game * GAMES)
+    timed("UCB calculator", slides([*ucb.pulls, *ucb.wins, ucb.c]))
+    timed("corridor", slides([*corridor.settings, corridor.sweep]))
+
+
 def time_keys(name: str, card: Locator, presses: Iterable[tuple[Locator, str]]) -> None:
     card.evaluate(STOPWATCH)
     times = []
@@ -49,6 +83,10 @@ def time_keys(name: str, card: Locator, presses: Iterable[tuple[Locator, str]]) 
         card.evaluate(ARM)
         control.press(key)
         times.append(card.evaluate("card => card.lap"))
+    report(name, times)
+
+
+def report(name: str, times: list[float]) -> None:
     median, most, worst = np.percentile(times, [50, 95, 100])
     print(f"{name:<28}{len(times):8}{median:8.0f}{most:8.0f}{worst:8.0f}", flush=True)
 
@@ -66,7 +104,7 @@ def time_widgets(page: Page, folder: Path) -> None:
         run_notebook(page, address, "widgets.ipynb")
         page.get_by_text("Every sweep").wait_for(timeout=120_000)
         experiment, game, ucb, corridor = page.locator(".rl-card").all()
-        print(f"{'Milliseconds':<28}{'inputs':>8}{'median':>8}{'95%':>8}{'worst':>8}")
+        print(f"\n{'Milliseconds, in the page':<28}{HEADER}")
         experiment.get_by_role("button", name="Start").click()
         experiment.get_by_text("Choose an arm").wait_for()
         arms = experiment.locator(".rl-press")
@@ -89,6 +127,8 @@ def time_notebooks(folder: Path) -> None:
 
 def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        time_handlers()
     with tempfile.TemporaryDirectory() as folder:
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -47,7 +47,7 @@ def as_shares(axes: Axes) -> None:
 def legend_below(figure: Figure, axes: Axes) -> None:
     """One legend for a row of panels, with the entries of the panel given."""
     handles, labels = axes.get_legend_handles_labels()
-    rows = 1 if len(labels) <= 5 else 2
+    rows = 1 if len(labels) <= 4 else 2
     figure.legend(handles, labels, loc="lower center", ncols=-(-len(labels) // rows))
     figure.subplots_adjust(left=0.07, right=0.99, top=0.91, bottom=0.17 + 0.05 * rows, wspace=0.22)
 

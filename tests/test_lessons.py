@@ -18,6 +18,8 @@ from grader.job import grade
 from grader.marks import Mark, Marks
 from grader.master import load_master
 from grader.samples import answered, read_samples, samples_file
+from helpers.casino.game import Match
+from helpers.lab.experiment import Experiment
 from tests.support import NOTEBOOKS, ROOT, course
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
@@ -225,6 +227,30 @@ def test_wrong_sample_loses_points_once_and_gets_its_hint(lessons, path, sample)
             visible = noted(cell, "released").count("expect(")
             verdicts = [o for o in cell.outputs if "✓" in o.get("text", "") or "ename" in o]
             assert not errors_in({"outputs": verdicts[:visible]}), "it must pass what is visible"
+
+
+def test_pasted_play_reaches_the_marker_and_a_spoilt_code_costs_nothing(lessons, own_folder):
+    experiment, match = Experiment("me"), Match()
+    experiment.start_or_pause()
+    for turn in range(210):
+        experiment.choose(turn % 3)
+        match.pull(turn % 3)
+    total = sum(experiment.rewards)
+    for path, save, told in [
+        (
+            NOTEBOOKS[1],
+            experiment.save,
+            f"“me”: 210 trials and {total:.1f} points",
+        ),
+        (NOTEBOOKS[2], match.save, f"<td>{match.game.regrets[0]:.2f}</td>"),
+    ]:
+        for code in (save.code, save.code[:-9]):
+            handed = copy.deepcopy(lessons(path).solution)
+            cell = next(cell for cell in handed.cells if cell.id == "save-code")
+            cell.source += f"\nSAVE_CODE = {code!r}"
+            graded = lessons(path).grade(handed)
+            assert failed_tests(graded) == []
+            assert (told in str(graded)) == (code == save.code)
 
 
 def test_feedback_holds_no_hidden_test_or_rubric(lesson):

@@ -75,12 +75,12 @@ def plot_prefixes(action_values: Mapping[Prefix, Mapping[str, float]]) -> None:
         heights = [worth[token] for token in TOKENS]
         is_best = np.isclose(heights, max(heights))
         bars = axes.bar(TOKENS, heights, color=np.where(is_best, ORANGE, BLUE).tolist())
-        labels = [f"{'★ ' * int(best)}{h:g}" for h, best in zip(heights, is_best, strict=True)]
+        labels = ["★\n" * int(best) + f"{h:g}" for h, best in zip(heights, is_best, strict=True)]
         axes.bar_label(bars, [label.replace("-", "−") for label in labels], padding=3)
         axes.axhline(0, color=INK, linewidth=0.8)
         axes.set(title=f"After “{' '.join(prefix)}”" if prefix else "At the start")
         axes.set_xlabel("next token (★ best)")
         axes.grid(visible=False)
-        axes.margins(x=0.1, y=0.18)
+        axes.margins(x=0.1, y=0.25)
     panels[0, 0].set_ylabel("action value $Q(s, a)$")
     plt.show()
