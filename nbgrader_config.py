@@ -3,8 +3,8 @@
 c = get_config()
 
 c.CourseDirectory.course_id = "bandits-to-language-models"
-# What playing a lesson leaves behind is nobody else's: it is neither released nor graded.
-c.CourseDirectory.ignore.extend(["rlexp-*.csv", "*.save"])
+# What working on a lesson leaves behind is nobody else's: it is neither released nor graded.
+c.CourseDirectory.ignore.extend(["rlexp-*.csv", "*.save", ".bandit-cache"])
 
 # Seconds for one cell. The other limits are c.Limits.notebook_seconds, memory_gb and submission_mb.
 c.Execute.timeout = 30

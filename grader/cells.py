@@ -30,6 +30,10 @@ def is_skipped(cell: NotebookNode) -> bool:
     return "skip-execution" in cell.metadata.get("tags", [])
 
 
+def is_for_distinction(cell: NotebookNode) -> bool:
+    return "distinction" in cell.metadata.get("tags", [])
+
+
 def as_released(cell: NotebookNode) -> str:
     """A master cell's text as students got it, without hidden tests or a mark scheme."""
     return str(noted(cell, "released", cell.source))

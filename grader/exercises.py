@@ -4,12 +4,13 @@ Only what the student may see is carried over: no test's source, and no output o
 """
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from grader.cells import grade_id, is_protected, is_test, noted
+from grader.cells import grade_id, is_for_distinction, is_protected, is_test, noted
 from grader.hints import Hint
 from grader.marks import Mark, Marks
 
@@ -36,6 +37,7 @@ class Part:
     name: str
     mark: Mark
     is_test: bool
+    is_for_distinction: bool
     hint: Hint | None
 
 
@@ -48,13 +50,25 @@ class Exercise:
 
     @property
     def mark(self) -> Mark:
-        marks = [part.mark for part in self.parts]
-        return Mark(
-            score=sum(mark.score for mark in marks),
-            maximum=sum(mark.maximum for mark in marks),
-            is_manual=any(mark.is_manual for mark in marks),
-            awaits_marking=any(mark.awaits_marking for mark in marks),
-        )
+        return total(self.parts)
+
+
+def total(parts: Iterable[Part]) -> Mark:
+    marks = [part.mark for part in parts]
+    return Mark(
+        score=sum(mark.score for mark in marks),
+        maximum=sum(mark.maximum for mark in marks),
+        is_manual=any(mark.is_manual for mark in marks),
+        awaits_marking=any(mark.awaits_marking for mark in marks),
+    )
+
+
+def subtotals(found: Sequence[Exercise]) -> dict[str, Mark]:
+    """Core and distinction points apart, in a notebook that has any of the second."""
+    parts = [part for exercise in found for part in exercise.parts]
+    extra = [part for part in parts if part.is_for_distinction]
+    core = [part for part in parts if not part.is_for_distinction]
+    return {"Core": total(core), "Distinction": total(extra)} if extra else {}
 
 
 def exercises(notebook: NotebookNode, marks: Marks) -> list[Exercise]:
@@ -101,9 +115,11 @@ def _work(cell: NotebookNode) -> Work | None:
 
 
 def _part(cell: NotebookNode, mark: Mark) -> Part:
+    is_extra = is_for_distinction(cell)
     if not is_test(cell):
         is_blank = not mark.awaits_marking and not mark.is_manual
-        return Part("No answer" if is_blank else "Marked by a person", mark, False, None)
+        return Part("No answer" if is_blank else "Marked by a person", mark, False, is_extra, None)
     named = CHECK_NAME.search(noted(cell, "released", ""))
     name = f"Check {named[1]}: {named[2]}" if named else f"Test {grade_id(cell)}"
-    return Part(name, mark, True, noted(cell, "hint") if mark.score < mark.maximum else None)
+    hint = noted(cell, "hint") if mark.score < mark.maximum else None
+    return Part(name, mark, True, is_extra, hint)

@@ -15,7 +15,7 @@ from pygments.lexers import PythonLexer
 
 from grader.cells import noted
 from grader.course import Course
-from grader.exercises import exercises
+from grader.exercises import exercises, subtotals
 from grader.marks import Marks, read_marks
 from grader.master import read_notebook
 from grader.outputs import clean_html
@@ -59,11 +59,13 @@ def write_feedback(
 
 
 def render_page(notebook: NotebookNode, marks: Marks, name: str, student: str) -> str:
+    found = exercises(notebook, marks)
     return _template().render(
         name=name,
         student=student,
         marks=marks,
-        exercises=exercises(notebook, marks),
+        exercises=found,
+        subtotals=subtotals(found),
         notes=noted(notebook, "notes", []),
     )
 

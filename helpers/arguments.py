@@ -1,7 +1,11 @@
 """Refusing bad input with a message that a student can act on."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
+
+import numpy as np
+
+WHOLE = (int, np.integer)
 
 
 class InputError(ValueError):
@@ -13,7 +17,8 @@ class InputError(ValueError):
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+    # The abstract Integral would do, but is slow to test for, and this runs on every pull.
+    if not isinstance(value, WHOLE) or isinstance(value, bool) or not low <= value <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
     return int(value)
 

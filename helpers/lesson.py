@@ -1,7 +1,9 @@
-"""What every notebook's set-up cell does."""
+"""What any notebook may need: its set-up, listings, and the size of long experiments."""
 
+import inspect
 import os
 import sys
+from collections.abc import Callable
 
 from helpers.progress import end_cell
 from helpers.stubs import show_stub
@@ -23,6 +25,14 @@ def start_lesson() -> None:
         if end_cell not in shell.events.callbacks["post_run_cell"]:
             shell.events.register("post_run_cell", end_cell)
     print("Ready.")
+
+
+def show_code(*definitions: Callable[..., object]) -> None:
+    """Display functions or classes from `helpers`, just as they are written."""
+    from IPython.display import Markdown, display
+
+    listing = "\n\n".join(map(inspect.getsource, definitions))
+    display(Markdown(f"```python\n{listing}```"))
 
 
 def run_size(full: int, *, quick: int) -> int:

@@ -13,6 +13,8 @@ from helpers.plain import Plain, describe, show_number
 DRAWS = 2000
 # For each outcome. A check has far fewer than a thousand, so it errs less than once in a million.
 FALSE_ALARM_RATE = 1e-9
+# A normal variable strays this far about as rarely.
+STANDARD_ERRORS = 6.2
 
 
 class Anything(Pattern):
@@ -77,6 +79,30 @@ class Frequencies(Pattern):
                     f"It should be {about}{probability:.1%}."
                 )
         return None
+
+
+@dataclass(frozen=True)
+class Normal(Pattern):
+    """DRAWS independent draws from a normal distribution, judged by their mean and spread."""
+
+    mean: float
+    deviation: float
+
+    def difference(self, got: Plain) -> Difference | None:
+        if not isinstance(got, list) or len(got) != DRAWS:
+            return wrong_form(got, f"{DRAWS} draws")
+        if strays := [draw for draw in got if not isinstance(draw, int | float)]:
+            return not_a_number(strays[0])
+        draws = np.array(got, dtype=float)
+        reach = STANDARD_ERRORS * self.deviation / math.sqrt(DRAWS) + 1e-9
+        with np.errstate(all="ignore"):
+            mean, deviation = draws.mean(), draws.std(ddof=1)
+        if abs(mean - self.mean) <= reach and abs(deviation - self.deviation) <= reach / 2**0.5:
+            return None
+        return Difference(
+            f"In {DRAWS} draws the mean is {mean:.3g} and the standard deviation {deviation:.3g}. "
+            f"They should be about {self.mean:.3g} and {self.deviation:.3g}."
+        )
 
 
 def margin(probability: float) -> float:

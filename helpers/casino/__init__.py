@@ -3,7 +3,7 @@
 from helpers.casino import practice, strategies
 from helpers.casino.game_view import play, show_scoreboard
 from helpers.casino.machines import SlotMachines
-from helpers.casino.plots import plot_beliefs, plot_regrets, show_code
+from helpers.casino.plots import plot_beliefs, plot_regrets
 from helpers.casino.ucb_view import ucb_calculator
 
 __all__ = [
@@ -12,7 +12,6 @@ __all__ = [
     "plot_beliefs",
     "plot_regrets",
     "practice",
-    "show_code",
     "show_scoreboard",
     "strategies",
     "ucb_calculator",

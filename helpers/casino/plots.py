@@ -1,20 +1,13 @@
-"""Figures and listings for the slot machines."""
+"""Figures for the slot machines."""
 
-import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
-from IPython.display import Markdown, display
 from numpy.typing import ArrayLike
 
 from helpers.plotting import draw_band, line_style, show_with_legend, two_errors
 from helpers.theme import INK
-
-
-def show_code(*functions: Callable[..., object]) -> None:
-    listing = "\n\n".join(map(inspect.getsource, functions))
-    display(Markdown(f"```python\n{listing}```"))
 
 
 def plot_beliefs(tallies: Sequence[tuple[int, int]]) -> None:

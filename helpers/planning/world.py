@@ -38,25 +38,25 @@ class TableWorld(gym.Env[np.int64, np.int64], Generic[State]):
         self.action_space = gym.spaces.Discrete(len(self.actions))
         self.observation_space = gym.spaces.Discrete(len(self.states))
         self._observations = {state: np.int64(index) for index, state in enumerate(mdp)}
-        self._choices: dict[str, list[Outcome[State]]] = {}
+        self.state: State | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.int64, dict[str, Any]]:
         super().reset(seed=seed)
-        self._choices = self.mdp[self.start]
+        self.state = self.start
         return self._observations[self.start], {}
 
     def step(self, action: int | np.int64) -> tuple[np.int64, float, bool, bool, dict[str, Any]]:
-        if not self._choices:
+        if self.state is None or not self.mdp[self.state]:
             raise gym.error.ResetNeeded("The episode is over, or has not begun. Call reset().")
         name = self.actions[whole_number("The action", action, 0, len(self.actions) - 1)]
         luck = self.np_random.random()
-        for probability, state, reward in self._choices[name]:  # noqa: B007
+        for probability, state, reward in self.mdp[self.state][name]:  # noqa: B007
             if (luck := luck - probability) < 0:
                 break
-        self._choices = self.mdp[state]
-        return self._observations[state], reward, not self._choices, False, {}
+        self.state = state
+        return self._observations[state], reward, not self.mdp[state], False, {}
 
     def episode(
         self, policy: Mapping[State, str], seed: int, longest: int = 1000
