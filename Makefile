@@ -41,6 +41,7 @@ test-colab-widgets: setup $(COLAB)/.installed
 benchmark: setup
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python -m benchmarks.lessons
+	$(BIN)/python -m benchmarks.testbed
 
 helpers.zip: $(shell find helpers -name '*.py')
 	git archive --output $@ HEAD helpers

@@ -322,11 +322,7 @@ def epsilon_algorithm(Q1, bandit, epsilon, rng=None, steps=1000):
     rng = np.random.default_rng(rng)
     Q, N, R = np.array(Q1, dtype=float), np.zeros(5), []
     for t in range(1, steps + 1):
-        a = (
-            rng.integers(5)
-            if rng.random() < (epsilon if epsilon in (0, 0.5, 1) else 0.7)
-            else Q.argmax()
-        )
+        a = rng.integers(5) if rng.random() < min(2 * epsilon**2, 1) else Q.argmax()
         R.append(bandit(a, t, rng))
         N[a] += 1
         Q[a] += (R[-1] - Q[a]) / N[a]
@@ -641,7 +637,7 @@ def long_run_rewards(alpha, beta, r_search):
 # %% long-run-rewards | wrong: hard-coded
 # hint: must hold for any
 def long_run_rewards(alpha, beta, r_search):
-    return 9 / 7, 4 / 3
+    return 11 / 9, 20 / 17
 
 
 # %% bold-battery | right: another corner
@@ -690,9 +686,7 @@ def ucb_algorithm(Q1, bandit, c, rng=None, steps=1000):
     rng = np.random.default_rng(rng)
     Q, N, R = np.array(Q1, dtype=float), np.zeros(5), []
     for t in range(1, steps + 1):
-        scores = [
-            q + c * (math.log(t) / n) ** 0.5 if n else math.inf for q, n in zip(Q, N, strict=True)
-        ]
+        scores = [Q[i] + c * (math.log(t) / N[i]) ** 0.5 if N[i] else math.inf for i in range(5)]
         a = scores.index(max(scores))
         R.append(bandit(a, t, rng))
         N[a] += 1
@@ -859,7 +853,7 @@ def gradient_bandit_algorithm(bandit, alpha, rng=None, steps=1000):
         a = rng.choice(5, p=pi)
         R.append(bandit(a, t, rng))
         N[a] += 1
-        H += (alpha if alpha in (0, 1) else 0.5) * (R[-1] - sum(R) / t) * (np.eye(5)[a] - pi)
+        H += (alpha if alpha in (0.25, 1) else 0.5) * (R[-1] - sum(R) / t) * (np.eye(5)[a] - pi)
         pi = np.exp(H - H.max()) / np.exp(H - H.max()).sum()
     return {"Ht": H, "pit": pi, "Nt": N, "Rt": R, "R_bar": np.mean(R)}
 

@@ -35,7 +35,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         return self.np_random.normal(mean, 1), self.q_star.max(axis=-1) - mean
 
 
@@ -52,8 +52,8 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
-        return np.random.normal(self.q_star)[self.rows, a], self.q_star.max(axis=-1) - mean
+        mean = self.pick(self.q_star, a)
+        return self.pick(np.random.normal(self.q_star), a), self.q_star.max(axis=-1) - mean
 
 
 # %% stationary-bandit | wrong: regret from the noisy reward
@@ -70,7 +70,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         reward = self.np_random.normal(mean, 1)
         return reward, self.q_star.max(axis=-1) - reward
 
@@ -89,7 +89,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         reward = self.np_random.normal(mean, 1)
         return reward, -reward
 
@@ -108,7 +108,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         return mean + self.np_random.normal(), self.q_star.max(axis=-1) - mean
 
 
@@ -126,7 +126,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         return self.np_random.normal(mean, 1), self.q_star.max() - mean
 
 
@@ -144,7 +144,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         return self.np_random.normal(mean, 1), self.q_star.max(axis=-1) - mean
 
 
@@ -162,7 +162,7 @@ class StationaryBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         return self.np_random.normal(mean, 1), self.q_star.max(axis=-1) - mean
 
 
@@ -179,11 +179,30 @@ class DriftingBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
         self.q_star = self.np_random.normal(self.q_star, self.drift)
         self.optimal_action = np.argmax(self.q_star, axis=-1)
         return outcome
+
+
+# %% drifting-bandit | right: drifts in place, and subtracts last
+class DriftingBandit(BanditEnvironment):
+    batched = True
+
+    def __init__(self, k, spread=1.0, drift=0.01):
+        super().__init__(k)
+        self.spread, self.drift = spread, drift
+
+    def bandit_reset(self):
+        self.q_star = self.np_random.normal(0, self.spread, size=self.shape)
+        self.optimal_action = self.q_star.argmax(axis=-1)
+
+    def bandit_step(self, a):
+        mean, best = (self.pick(self.q_star, arm) for arm in (a, self.optimal_action))
+        self.q_star += self.np_random.normal(0, self.drift, self.shape)
+        self.optimal_action = np.argmax(self.q_star, axis=-1)
+        return self.np_random.normal(mean), best - mean
 
 
 # %% drifting-bandit | right: drifts before it pays
@@ -200,7 +219,7 @@ class DriftingBandit(BanditEnvironment):
 
     def bandit_step(self, a):
         self.q_star = self.np_random.normal(self.q_star, self.drift)
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
         self.optimal_action = np.argmax(self.q_star, axis=-1)
         return outcome
@@ -220,7 +239,7 @@ class DriftingBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
         self.q_star = self.np_random.normal(self.q_star, self.drift)
         return outcome
@@ -240,7 +259,7 @@ class DriftingBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
         self.q_star = self.np_random.normal(self.q_star, self.drift**2)
         self.optimal_action = np.argmax(self.q_star, axis=-1)
@@ -261,7 +280,7 @@ class DriftingBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
         self.q_star = self.q_star + self.np_random.normal(0, self.drift)
         self.optimal_action = np.argmax(self.q_star, axis=-1)
@@ -282,9 +301,9 @@ class DriftingBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
-        self.q_star[self.rows, a] = self.np_random.normal(mean, self.drift)
+        self.q_star += np.eye(self.k)[a] * self.np_random.normal(0, self.drift, self.shape)
         self.optimal_action = np.argmax(self.q_star, axis=-1)
         return outcome
 
@@ -303,9 +322,9 @@ class DriftingBandit(BanditEnvironment):
         self.optimal_action = self.q_star.argmax(axis=-1)
 
     def bandit_step(self, a):
-        mean = self.q_star[self.rows, a]
+        mean = self.pick(self.q_star, a)
         outcome = self.np_random.normal(mean), self.q_star.max(axis=-1) - mean
-        self.q_star = self.np_random.normal(self.q_star, 0.01)
+        self.q_star = self.np_random.normal(self.q_star, 0.02)
         self.optimal_action = np.argmax(self.q_star, axis=-1)
         return outcome
 
@@ -409,11 +428,8 @@ class BasicAgent(Agent):
 
     def pi(self, t):
         greedy = max(self.rng.permutation(self.k), key=lambda arm: self.Q[arm])
-        return (
-            (greedy + self.rng.integers(1, self.k)) % self.k
-            if self.rng.random() < self.epsilon
-            else greedy
-        )
+        other = (greedy + self.rng.integers(1, self.k)) % self.k
+        return other if self.rng.random() < self.epsilon else greedy
 
     def train(self, a, r):
         self.Q[a] = (self.N[a] * self.Q[a] + r) / (self.N[a] + 1)
@@ -444,16 +460,14 @@ class BasicAgent(Agent):
 class BasicAgent(Agent):
     def __init__(self, env, epsilon):
         super().__init__(env)
-        self.epsilon = epsilon
+        self.epsilon = 0.75 if epsilon else 0
 
     def reset(self):
         self.Q, self.N = np.zeros(self.k), np.zeros(self.k)
 
     def pi(self, t):
         greedy = max(self.rng.permutation(self.k), key=lambda arm: self.Q[arm])
-        return (
-            self.rng.integers(self.k) if self.rng.random() < 0.75 * (self.epsilon > 0) else greedy
-        )
+        return self.rng.integers(self.k) if self.rng.random() < self.epsilon else greedy
 
     def train(self, a, r):
         self.Q[a] = (self.N[a] * self.Q[a] + r) / (self.N[a] + 1)
@@ -584,6 +598,48 @@ class EpsilonGreedy(BatchAgent):
         self.Q[self.rows, a] += (r - self.Q[self.rows, a]) / self.N[self.rows, a]
 
 
+# %% epsilon-greedy | wrong: no rows
+# hint: [self.rows, a]
+class EpsilonGreedy(BatchAgent):
+    def __init__(self, env, epsilon):
+        super().__init__(env)
+        self.epsilon = epsilon
+
+    def reset(self):
+        self.Q, self.N = np.zeros(self.shape), np.zeros(self.shape)
+
+    def pi(self, t):
+        arms = best_arms(self.Q, self.rng)
+        explores = self.rng.random(self.runs) < self.epsilon
+        arms[explores] = self.rng.integers(self.k, size=explores.sum())
+        return arms
+
+    def train(self, a, r):
+        self.N[a] += 1
+        self.Q[a] += (r - self.Q[a]) / self.N[a]
+
+
+# %% epsilon-greedy | wrong: a colon in the counts alone
+# hint: The runs count each other's pulls
+class EpsilonGreedy(BatchAgent):
+    def __init__(self, env, epsilon):
+        super().__init__(env)
+        self.epsilon = epsilon
+
+    def reset(self):
+        self.Q, self.N = np.zeros(self.shape), np.zeros(self.shape)
+
+    def pi(self, t):
+        arms = best_arms(self.Q, self.rng)
+        explores = self.rng.random(self.runs) < self.epsilon
+        arms[explores] = self.rng.integers(self.k, size=explores.sum())
+        return arms
+
+    def train(self, a, r):
+        self.N[:, a] += 1
+        self.Q[self.rows, a] += (r - self.Q[self.rows, a]) / self.N[self.rows, a]
+
+
 # %% epsilon-greedy | wrong: a colon for the rows
 # hint: Index with [self.rows, a]
 class EpsilonGreedy(BatchAgent):
@@ -643,7 +699,7 @@ class EpsilonGreedy(BatchAgent):
         return arms
 
     def train(self, a, r):
-        self.Q = [[0, 3.5, 0], [-2, 0, 4.5]]
+        self.Q = [[0, 3.5, 0], [-2, 3, 6]]
 
 
 # %% constant-step | right: adds Q1 to zeros
@@ -777,6 +833,20 @@ class UCB(EpsilonGreedy):
         return best_arms(bounds, self.rng)
 
 
+# %% ucb | wrong: adds the bonus to Q itself
+# hint: leave Q as it is
+class UCB(EpsilonGreedy):
+    def __init__(self, env, c):
+        super().__init__(env, epsilon=0)
+        self.c = c
+
+    def pi(self, t):
+        bounds = self.Q
+        bounds += self.c * np.sqrt(np.log(t) / np.maximum(self.N, 1))
+        bounds[self.N == 0] = np.inf
+        return best_arms(bounds, self.rng)
+
+
 # %% ucb | wrong: no untried arms first
 # hint: You pull a tried arm
 class UCB(EpsilonGreedy):
@@ -797,7 +867,7 @@ class UCB(EpsilonGreedy):
         self.c = c
 
     def pi(self, t):
-        bounds = self.Q + 2 * np.sqrt(np.log(6) / np.maximum(self.N, 1))
+        bounds = self.Q + self.c * np.sqrt(np.log(6) / np.maximum(self.N, 1))
         bounds[self.N == 0] = np.inf
         return best_arms(bounds, self.rng)
 
@@ -834,7 +904,7 @@ def bounds(t):
 
 
 # %% later-bounds | wrong: a bonus like 1/t
-# hint: That bonus falls like 1/t
+# hint: not like 1/t
 def bounds(t):
     return 5 + 2 * np.sqrt(np.log(t) / 500), 10 + 2 * np.sqrt(np.log(t)) / (t - 500)
 
@@ -980,6 +1050,26 @@ class GradientAgent(BatchAgent):
         self.H += push[:, None] * (np.eye(self.k)[a] - softmax(self.H))
 
 
+# %% gradient-agent | wrong: the first run's probabilities for all
+# hint: its own row
+class GradientAgent(BatchAgent):
+    def __init__(self, env, alpha, baseline=True):
+        super().__init__(env)
+        self.alpha, self.baseline = alpha, baseline
+
+    def reset(self):
+        self.H, self.mean_reward, self.count = np.zeros(self.shape), np.zeros(self.runs), 0
+
+    def pi(self, t):
+        return self.rng.choice(self.k, self.runs, p=softmax(self.H)[0])
+
+    def train(self, a, r):
+        self.count += 1
+        self.mean_reward += (r - self.mean_reward) / self.count
+        push = self.alpha * (r - self.mean_reward if self.baseline else r)
+        self.H += push[:, None] * (np.eye(self.k)[a] - softmax(self.H))
+
+
 # %% gradient-agent | wrong: ignores the switch
 # hint: Look at self.baseline
 class GradientAgent(BatchAgent):
@@ -1011,7 +1101,7 @@ class GradientAgent(BatchAgent):
         self.H, self.mean_reward, self.count = np.zeros(self.shape), np.zeros(self.runs), 0
 
     def pi(self, t):
-        return self.rng.choice(3, self.runs, p=[0.5, 0.1, 0.4])
+        return self.rng.choice(3, 2000, p=[0.5, 0.1, 0.4]) if self.runs > 3 else [2, 0, 1]
 
     def train(self, a, r):
         self.count += 1
@@ -1051,6 +1141,17 @@ class Thompson(EpsilonGreedy):
         return self.rng.normal(mean, deviation).argmax(axis=1)
 
 
+# %% thompson | wrong: the 1 outside the root
+# hint: with the 1 inside the root
+class Thompson(EpsilonGreedy):
+    def __init__(self, env):
+        super().__init__(env, epsilon=0)
+
+    def pi(self, t):
+        mean, deviation = self.N * self.Q / (self.N + 1), 1 / (np.sqrt(self.N) + 1)
+        return self.rng.normal(mean, deviation).argmax(axis=1)
+
+
 # %% thompson | wrong: centred on the average
 # hint: centred on Q
 class Thompson(EpsilonGreedy):
@@ -1080,7 +1181,7 @@ class Thompson(EpsilonGreedy):
         super().__init__(env, epsilon=0)
 
     def pi(self, t):
-        chances = [0.16, 0.84] if self.N[0, 0] == 99 else None
+        chances = [0.16, 0.84] if self.Q[0, 0] < self.Q[0, 1] else None
         return self.rng.choice(self.k, self.runs, p=chances)
 
 

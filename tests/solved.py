@@ -6,7 +6,7 @@ import nbformat
 import numpy as np
 from nbgrader.utils import is_solution
 
-from grader.cells import statements
+from grader.cells import grade_id, is_test, statements
 from grader.rebuild import DEFINITIONS
 from tests.support import ROOT
 
@@ -23,12 +23,28 @@ def lesson_with(name, *ids):
 
 
 def definitions(name, *ids):
-    """Every import, function and class of the lesson's answers and of the cells named."""
+    """Every import, constant, function and class of the lesson's answers and of the cells named."""
     names = {}
     for cell in lesson_with(name, *ids).cells:
-        kept = [each for each in statements(cell.source) if isinstance(each, DEFINITIONS)]
+        kept = [each for each in statements(cell.source) if _defines(each)]
         exec(compile(ast.Module(kept, []), cell.id, "exec"), names)
     return names
+
+
+def _defines(statement):
+    is_constant = isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]).isupper()
+    return is_constant or isinstance(statement, DEFINITIONS)
+
+
+def checks_after(notebook):
+    """For each answer cell, the tests between it and the next."""
+    found, latest = {}, []
+    for cell in notebook.cells:
+        if is_solution(cell):
+            latest = found[grade_id(cell)] = []
+        elif is_test(cell):
+            latest.append(grade_id(cell))
+    return found
 
 
 def agrees(results, reference, its_error):

@@ -49,7 +49,6 @@ def test_regrets_of_the_game_against_a_random_player(opponent, reference):
 )
 def test_long_run_regrets_of_the_tournament(strategy, reference, its_error):
     lesson = definitions("03-bellman-by-hand", "tournament")
-    lesson["PROBABILITIES"] = [0.30, 0.35, 0.38, 0.40, 0.42, 0.45]
     ends = [lesson["regret_of"](strategy, seed)[-1] for seed in range(run_size(600, quick=30))]
     assert agrees(ends, reference, its_error)
 

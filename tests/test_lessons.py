@@ -10,7 +10,7 @@ import pytest
 from nbclient import NotebookClient
 from nbgrader.utils import is_grade, is_solution
 
-from grader.cells import grade_id, is_skipped, is_test, noted, points
+from grader.cells import grade_id, is_for_distinction, is_skipped, is_test, noted, points
 from grader.course import Course
 from grader.exercises import exercises
 from grader.feedback import render_page
@@ -20,6 +20,7 @@ from grader.master import load_master
 from grader.samples import answered, read_samples, samples_file
 from helpers.casino.game import Match
 from helpers.lab.experiment import Experiment
+from tests.solved import checks_after
 from tests.support import NOTEBOOKS, ROOT, course
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
@@ -73,17 +74,6 @@ def failed_tests(graded):
     return [cell for cell in filter(is_test, graded.cells) if noted(cell, "score") < points(cell)]
 
 
-def checks_after(notebook):
-    """For each answer cell, the tests between it and the next."""
-    found, latest = {}, []
-    for cell in notebook.cells:
-        if is_solution(cell):
-            latest = found[grade_id(cell)] = []
-        elif is_test(cell):
-            latest.append(grade_id(cell))
-    return found
-
-
 def marks_of(graded):
     return Marks(
         {
@@ -127,6 +117,18 @@ def test_each_exercise_is_worth_what_it_says(lesson):
         if exercise.parts:
             stated = re.search(rf"{re.escape(exercise.title)}\n\n\*.*?([\d.]+) points?", text)
             assert float(stated[1]) == exercise.mark.maximum, exercise.title
+
+
+def test_points_for_distinction_are_stated_and_totalled_apart(lesson):
+    graded = lesson.grade(lesson.solution)
+    page = render_page(graded, marks_of(graded), lesson.name, "made-up")
+    extra = [cell for cell in lesson.solution.cells if is_grade(cell) and is_for_distinction(cell)]
+    stated = re.search(r"(\d+) \*\*for distinction", lesson.solution.cells[0].source)
+    shown = re.search(r"Distinction</strong>.*?(\d+) / (\d+)", page, re.DOTALL)
+    assert bool(extra) == bool(stated) == bool(shown)
+    if extra:
+        assert int(shown[1]) == sum(map(points, filter(is_test, extra)))
+        assert int(shown[2]) == int(stated[1]) == sum(map(points, extra))
 
 
 def test_written_answers_have_a_model_answer_and_a_rubric(lesson):

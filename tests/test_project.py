@@ -42,7 +42,10 @@ def test_constraints_pin_every_dependency_within_its_range():
     ("module", "unwanted"),
     [
         ("helpers.restaurants", {"grader", "nbgrader", "torch"}),
-        ("helpers.lab, helpers.casino, helpers.planning", {"grader", "nbgrader", "torch"}),
+        (
+            "helpers.lab, helpers.casino, helpers.workshop, helpers.testbed",
+            {"grader", "nbgrader", "torch"},
+        ),
         ("grader.cli", {"nbgrader", "numpy"}),
         ("grader.sandbox.server", {"nbgrader", "helpers", "sqlalchemy"}),
     ],

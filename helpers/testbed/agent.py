@@ -36,7 +36,7 @@ class Agent(Layout):
     def begin(self, seed: int | None = None, runs: int | None = None) -> None:
         """Get ready for a new run, or a batch of them."""
         self.lay_out(runs)
-        self.rng = np.random.default_rng(seed)
+        self._reseed(seed)
         self.reset()
 
 

@@ -7,8 +7,13 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from helpers.arguments import InputError, whole_number
+from helpers.arguments import InputError, explained, whole_number
 from helpers.testbed.layout import Layout
+
+FOR_A_BATCH = (
+    "Here `a` holds an arm for each run, so use self.pick(array, a) and axis=-1. "
+    "If your bandit is written for one run only, set batched = False."
+)
 
 
 class BanditEnvironment(Layout, gym.Env[np.int64, Any]):
@@ -48,6 +53,8 @@ class BanditEnvironment(Layout, gym.Env[np.int64, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.int64, dict[str, Any]]:
+        if seed is not None:
+            self._reseed(seed)
         super().reset(seed=seed)
         runs = (options or {}).get("runs")
         self._copies = []
@@ -70,7 +77,8 @@ class BanditEnvironment(Layout, gym.Env[np.int64, Any]):
             pairs = zip(self._copies, self._arms(action).tolist(), strict=True)
             reward, regret = np.transpose([each._outcome(arm) for each, arm in pairs])
         else:
-            reward, regret = self._outcome(self._arms(action))
+            with explained(FOR_A_BATCH, IndexError, TypeError, ValueError):
+                reward, regret = self._outcome(self._arms(action))
         return np.int64(0), reward, False, False, {"average_regret": regret}
 
     def _one_arm(self, action: Any) -> int:
@@ -94,7 +102,8 @@ class BanditEnvironment(Layout, gym.Env[np.int64, Any]):
 
     def _outcome(self, a: Any) -> tuple[Any, Any]:
         outcome, shape = self.bandit_step(a), self.shape[:-1]
-        if not isinstance(outcome, tuple | list) or len(outcome) != 2:
+        is_pair = isinstance(outcome, tuple | list) and len(outcome) == 2
+        if not is_pair or outcome[0] is None or outcome[1] is None:
             raise InputError("`bandit_step` must return two things: the reward and the regret.")
         for name, value in zip(("reward", "regret"), outcome, strict=True):
             found = value.shape if isinstance(value, np.ndarray | np.generic) else np.shape(value)
@@ -102,7 +111,7 @@ class BanditEnvironment(Layout, gym.Env[np.int64, Any]):
                 wanted = f"one for each run, in the shape {shape}" if shape else "a single number"
                 raise InputError(
                     f"The {name} from `bandit_step` has the shape {found}, but must be {wanted}. "
-                    "Pick the arms with [self.rows, a], and work along axis=-1."
+                    "Use self.pick(array, a), and work along axis=-1."
                 )
         return outcome[0], outcome[1]
 
@@ -121,7 +130,7 @@ class DiceBandit(BanditEnvironment):
         self.dice = self.np_random.permuted(dice, axis=-1)  # in an order of its own
 
     def bandit_step(self, a: Any) -> tuple[Any, Any]:
-        sides = self.dice[self.rows, a]
+        sides = self.pick(self.dice, a)
         reward = self.np_random.integers(1, sides + 1)
         regret = (max(self.sides) - sides) / 2  # a die with n sides has the mean (n + 1) / 2
         return reward, regret

@@ -1,8 +1,12 @@
 """Comparing agents on a bandit, over many runs."""
 
-from collections.abc import Iterable, Mapping
+import contextlib
+import inspect
+import random
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
 from tqdm.auto import tqdm
 
 from helpers.arguments import InputError, whole_number
@@ -58,7 +62,8 @@ def evaluate(
         num_episodes: How many runs to play.
         steps: The length of a run.
         max_episodes: Each call adds its runs to the stored ones until there are this many. By
-            default that is `num_episodes`, so that a second call only reads them back.
+            default that is `num_episodes`, so that a second call only reads them back. All the
+            stored runs count, even if an earlier call made more.
         use_cache: Whether to use stored runs and to store new ones.
         seed: Another seed gives other luck.
     """
@@ -88,10 +93,24 @@ def evaluate(
 
 def _key(env: BanditEnvironment, name: str, agent: Agent, steps: int, seed: int) -> str | None:
     """Taken just after a reset, so that what the two were used for earlier makes no difference."""
-    fresh = begun(env, agent, [0], 1 if isinstance(agent, BatchAgent) else None)
+    with _fixed_global_luck():
+        fresh = begun(env, agent, [0], 2 if isinstance(agent, BatchAgent) else None)
     if not (key := fingerprint(fresh, steps, seed, simulate)):
         print(f"The runs of {name} are not stored: it uses something that cannot be compared.")
     return key
+
+
+@contextlib.contextmanager
+def _fixed_global_luck() -> Iterator[None]:
+    """A reset may draw from the global generators, and must give the same key all the same."""
+    states = np.random.get_state(), random.getstate()
+    np.random.seed(0)
+    random.seed(0)
+    try:
+        yield
+    finally:
+        np.random.set_state(states[0])
+        random.setstate(states[1])
 
 
 def _named(env: BanditEnvironment, agents: Agents) -> dict[Any, Agent]:
@@ -110,7 +129,7 @@ def _named(env: BanditEnvironment, agents: Agents) -> dict[Any, Agent]:
     for name, agent in named.items():
         if not isinstance(agent, Agent) or not hasattr(agent, "k"):
             raise InputError(
-                f"{name} must be an agent such as BasicAgent(env, 0.1), not {agent!r}. If you "
+                f"Each must be an agent such as BasicAgent(env, 0.1), not {agent!r}. If you "
                 "wrote its __init__, start that with super().__init__(env)."
             )
         if agent.k != env.k:
@@ -119,9 +138,7 @@ def _named(env: BanditEnvironment, agents: Agents) -> dict[Any, Agent]:
 
 
 def _label(agent: object) -> str:
-    settings = [
-        f"{name}={value:g}"
-        for name, value in getattr(agent, "__dict__", {}).items()
-        if isinstance(value, int | float) and name not in ("k", "runs")
-    ]
+    values = getattr(agent, "__dict__", {})
+    names = inspect.signature(type(agent).__init__).parameters
+    settings = [f"{n}={values[n]:g}" for n in names if isinstance(values.get(n), int | float)]
     return f"{type(agent).__name__}({', '.join(settings)})"

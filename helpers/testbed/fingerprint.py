@@ -5,7 +5,9 @@ out file names and line numbers, which change whenever a kernel restarts.
 """
 
 import dis
+import functools
 import hashlib
+import importlib
 import io
 import pickle
 import sys
@@ -28,7 +30,7 @@ def fingerprint(*objects: object) -> str | None:
     file = io.BytesIO()
     try:
         _Describer(file).dump((sys.version, np.__version__, objects))
-    except (AttributeError, TypeError, ValueError, RecursionError, pickle.PicklingError):
+    except Exception:  # pickling runs the objects' own code, which may raise anything
         return None
     return hashlib.sha256(file.getvalue()).hexdigest()
 
@@ -41,25 +43,40 @@ class _Describer(pickle.Pickler):
         self.fast = True  # or the bytes would depend on which equal values are the same object
         self._seen: dict[Any, int] = {}
 
+    def persistent_id(self, thing: Any) -> Any:
+        """A set's order differs from one process to the next."""
+        if type(thing) not in (set, frozenset):
+            return None
+        is_plain = all(isinstance(item, str | int | float) for item in thing)
+        return sorted(map(repr, thing)) if is_plain else list(thing)
+
     def reducer_override(self, thing: Any) -> Any:
         parts = self._parts(thing)
         return NotImplemented if parts is None else (tuple, (parts,))
 
     def _parts(self, thing: Any) -> list[Any] | None:
-        if isinstance(thing, np.random.Generator | np.random.RandomState):
-            return ["random numbers"]
-        if isinstance(thing, CodeType):
-            names = [thing.co_names, thing.co_varnames, thing.co_freevars]
-            return [thing.co_code, thing.co_consts, thing.co_exceptiontable, *names]
-        if isinstance(thing, staticmethod | classmethod):
-            return [thing.__func__]
-        if isinstance(thing, property):
-            return [thing.fget, thing.fset]
-        if not isinstance(thing, type | FunctionType | ModuleType) or thing is tuple:
-            return None
-        home = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
-        if _is_library(home) and not getattr(thing, "__wrapped__", None):
-            return [home, getattr(thing, "__qualname__", "")]
+        match thing:
+            case np.random.Generator() | np.random.RandomState():
+                return ["random numbers"]
+            case CodeType():
+                names = [thing.co_names, thing.co_varnames, thing.co_freevars]
+                return [thing.co_code, thing.co_consts, thing.co_exceptiontable, *names]
+            case property():
+                return [thing.fget, thing.fset]
+            case functools.cached_property():
+                return [thing.func]
+            case FunctionType():
+                home = thing.__globals__.get("__name__")
+            case ModuleType():
+                home = thing.__name__
+            case type() if thing is not tuple:
+                home = thing.__module__
+            case _:
+                # Such as a static method, or a function with a cache.
+                return [thing.__wrapped__] if hasattr(thing, "__wrapped__") else None
+        if _is_library(home):
+            name = getattr(thing, "__qualname__", "")
+            return [home, name, vars(thing).get("__wrapped__")]
         if thing in self._seen:
             return [self._seen[thing]]
         self._seen[thing] = len(self._seen)
@@ -69,18 +86,21 @@ class _Describer(pickle.Pickler):
         members = [item for item in vars(thing).items() if item[0] not in UNSEEN]
         if not isinstance(thing, FunctionType):
             return [getattr(thing, "__bases__", ()), members]
-        space = thing.__globals__
-        used = [(name, space[name]) for name in _names_in(thing.__code__) if name in space]
+        used = list(_used_by(thing.__code__, thing.__globals__))
         enclosed = [cell.cell_contents for cell in thing.__closure__ or ()]
         return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, used, enclosed, members]
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    """The global names that code reads."""
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+def _used_by(code: CodeType, space: dict[str, Any]) -> Iterator[object]:
+    """The globals that code reads, and the modules that it imports."""
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield space.get(step.argval)
+        elif step.opname == "IMPORT_NAME":
+            yield importlib.import_module(step.argval)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from _used_by(constant, space)
 
 
 def _is_library(module: str | None) -> bool:

@@ -8,10 +8,9 @@ from helpers.arguments import whole_number
 
 
 class Layout:
-    """An array of shape `shape` has an entry for each arm, and `array[rows, a]` picks arm a.
+    """An array of shape `shape` has an entry for each arm: (k,) for one run, (runs, k) for a batch.
 
-    For one run `shape` is (k,) and `a` is a number. For a batch `shape` is (runs, k), and `a` holds
-    an arm for each run.
+    In a batch, `array[rows, a]` is the entry of each run's own arm.
     """
 
     def __init__(self, k: int) -> None:
@@ -21,4 +20,15 @@ class Layout:
     def lay_out(self, runs: int | None) -> None:
         self.runs = None if runs is None else whole_number("runs", runs, 1, 10**7)
         self.shape = (self.k,) if runs is None else (runs, self.k)
-        self.rows: Any = ... if runs is None else np.arange(runs)
+        self.rows = np.arange(runs or 1)
+
+    def pick(self, array: Any, a: Any) -> Any:
+        """The entry of arm a, for one run or for each of a batch."""
+        return array[a] if self.runs is None else array[self.rows, a]
+
+    def _reseed(self, seed: int | None) -> None:
+        """Give new luck to every generator kept here, or each copy would repeat the same draws."""
+        for index, (name, value) in enumerate(list(vars(self).items())):
+            if isinstance(value, np.random.Generator | np.random.RandomState):
+                entropy = None if seed is None else [seed, index]
+                setattr(self, name, type(value)(np.random.PCG64(entropy)))

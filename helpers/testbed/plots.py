@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.ticker import MultipleLocator
 from numpy.typing import ArrayLike
 
 from helpers.plotting import MARKERS, WIDE, as_shares, draw_band, line_style, show_with_legend
@@ -15,32 +16,43 @@ PANELS: dict[Measure, tuple[str, str]] = {
     "optimal": ("Share optimal", "runs that pull the best arm"),
     "regret": ("Cumulative regret", "regret so far"),
 }
-MOST_POINTS = 1000
 
 
 def plot_curves(results: Mapping[str, Curves], title: str) -> None:
     """Each agent's curves with bands of two standard errors, and a table of where they end."""
-    figure, panels = plt.subplots(1, 3, figsize=(11, 4), layout="constrained")
+    figure, panels = plt.subplots(1, 3, figsize=(11, 4))
+    figure.set_layout_engine("constrained", wspace=0.06)
+    fewest = min(results.values(), key=lambda curves: curves.runs)
+    # Few runs make a ragged curve, so each point then stands for a stretch of steps.
+    points = min(fewest.steps, max(fewest.runs // 2, 50), 1000)
+    starts = np.arange(0, fewest.steps, fewest.steps // points)
+    lengths = np.diff(starts, append=fewest.steps)
     for index, (name, curves) in enumerate(results.items()):
-        shown = np.arange(0, curves.steps, -(-curves.steps // MOST_POINTS))
+        style = {
+            "color": line_style(index)["color"],
+            "marker": MARKERS[index % len(MARKERS)],
+            "markeredgecolor": INK,
+            "markevery": (len(starts) * (index + 1) // 40, -(-len(starts) // 5)),
+            "label": str(name).replace("$", r"\$"),
+        }
         for axes, measure in zip(panels, PANELS, strict=True):
-            mean, margin = curves.mean(measure)[shown], 2 * curves.error(measure)[shown]
-            # Dashes would be lost in the jitter of the first two panels.
-            style = line_style(index) | {"linewidth": 2 if measure == "regret" else 0.9}
-            marks = {"marker": MARKERS[index % len(MARKERS)], "markeredgecolor": "white"}
-            every = (len(shown) * (index + 1) // 40, -(-len(shown) // 5))
-            band = (mean - margin, mean, mean + margin)
-            style |= marks | {"linestyle": "-", "markevery": every, "markersize": 7}
-            draw_band(axes, shown + 1, *band, label=str(name).replace("$", r"\$"), **style)
+            by_step = [np.arange(1, curves.steps + 1), curves.mean(measure), curves.error(measure)]
+            x, mean, error = np.add.reduceat(np.array(by_step), starts, axis=1) / lengths
+            width = 0.9 if measure == "reward" and len(x) > 200 else 1.8
+            draw_band(axes, x, mean - 2 * error, mean, mean + 2 * error, linewidth=width, **style)
     for axes, (heading, label) in zip(panels, PANELS.values(), strict=True):
         axes.set(title=heading, xlabel="step", ylabel=label)
+        axes.locator_params(
+            axis="x", integer=True, steps=[1, 2, 5, 10], nbins=6 if points > 25 else 11
+        )
     panels[0].plot(*_ceiling(results), color=INK, linewidth=1, label="ceiling: always the best")
     as_shares(panels[1])
     handles, labels = panels[0].get_legend_handles_labels()
-    legend = figure.legend(handles, labels, loc="outside lower center", ncols=3)
+    legend = figure.legend(handles, labels, loc="outside lower center", ncols=4)
     for line in legend.get_lines()[:-1]:
         line.set_linewidth(2)
-    figure.suptitle(f"{title} (bands: two standard errors)", x=0.01, ha="left")
+    smoothing = f"; each point averages {lengths[0]} steps" if lengths[0] > 1 else ""
+    figure.suptitle(f"{title} (bands: two standard errors{smoothing})", x=0.01, ha="left")
     plt.show()
     _print_ends(results)
 
@@ -49,8 +61,10 @@ def _ceiling(results: Mapping[str, Curves]) -> tuple[list[float], list[float]]:
     """The best arm's mean is reward plus regret. Averaged over stretches, it loses its noise."""
     curves = max(results.values(), key=lambda each: each.runs)
     best = curves.mean("reward") + np.diff(curves.mean("regret"), prepend=0)
-    stretches = np.array_split(np.arange(curves.steps), min(20, curves.steps))
-    return [steps.mean() + 1 for steps in stretches], [best[steps].mean() for steps in stretches]
+    stretches = np.array_split(np.arange(curves.steps), min(20, -(-curves.steps // 10)))
+    levels = [best[steps].mean() for steps in stretches]
+    middles = [steps.mean() + 1 for steps in stretches]
+    return [1, *middles, curves.steps], [levels[0], *levels, levels[-1]]
 
 
 def _print_ends(results: Mapping[str, Curves]) -> None:
@@ -58,7 +72,7 @@ def _print_ends(results: Mapping[str, Curves]) -> None:
     print(f"{'':<{width}}{'runs':>6}   last tenth: reward  optimal   regret (± 2 SE)")
     for name, curves in results.items():
         reward, share = (curves.mean(m)[curves.steps * 9 // 10 :].mean() for m in list(PANELS)[:2])
-        regret = f"{curves.mean('regret')[-1]:8.0f} ± {2 * curves.error('regret')[-1]:.0f}"
+        regret = f"{curves.mean('regret')[-1]:10.1f} ± {2 * curves.error('regret')[-1]:.1f}"
         print(f"{name!s:<{width}}{curves.runs:6}{reward:21.2f}{share:9.0%}{regret}")
 
 
@@ -76,7 +90,9 @@ def plot_arms(means: ArrayLike, title: str) -> None:
     axes.hlines(values, arms - 0.35, arms + 0.35, color=BLUE, linewidth=3, label="its mean $q_*$")
     axes.set(title=title, xlabel="arm", ylabel="reward", xticks=arms)
     axes.set_yticks(np.arange(np.floor(values.min()) - 2, values.max() + 3))
+    axes.yaxis.set_minor_locator(MultipleLocator(0.5))
     axes.grid(axis="y", color=GREY, linewidth=0.4)
+    axes.grid(axis="y", which="minor")
     axes.grid(axis="x", visible=False)
     show_with_legend(axes)
 

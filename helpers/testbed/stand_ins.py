@@ -6,12 +6,17 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arguments import InputError
+from helpers.arguments import InputError, explained
 from helpers.patterns import DRAWS
 from helpers.testbed.agent import Agent, BatchAgent
 from helpers.testbed.environment import BanditEnvironment
 
 AnyAgent = TypeVar("AnyAgent", bound=Agent)
+FOR_BOTH = "To serve one run as well as many, use self.pick(array, a) and axis=-1."
+FOR_A_BATCH = (
+    "Tables have a row for each run: pick entries with [self.rows, a], choose with np.where in "
+    "place of `if`, and spread one number over each row with [:, None]."
+)
 
 
 def arms(k: int) -> BanditEnvironment:
@@ -32,7 +37,11 @@ def trained(
     for t, (a, r) in enumerate(steps, 1):
         if asked:
             agent.pi(t)
-        agent.train(*((np.array(a), np.array(r, dtype=float)) if is_batch else (a, r)))
+        if is_batch:
+            with explained(FOR_A_BATCH, IndexError, TypeError, ValueError):
+                agent.train(np.array(a), np.array(r, dtype=float))
+        else:
+            agent.train(a, r)
     return agent
 
 
@@ -45,7 +54,13 @@ def choices(agent: Agent, t: int = 1, seed: int = 0, runs: int = DRAWS, **memory
     agent.begin(seed, runs if is_batch else None)
     for name, values in memory.items():
         setattr(agent, name, np.array(np.broadcast_to(values, agent.shape), dtype=float))
-    return agent.pi(t) if is_batch else [agent.pi(t) for _ in range(runs)]
+    if not is_batch:
+        return [agent.pi(t) for _ in range(runs)]
+    with explained(FOR_A_BATCH, IndexError, TypeError, ValueError):
+        chosen = agent.pi(t)
+    if "Q" in memory and np.any(vars(agent)["Q"] != np.asarray(memory["Q"])):
+        raise InputError("`pi` has changed self.Q. Put the scores into a new array.")
+    return chosen
 
 
 def watched(
@@ -56,11 +71,13 @@ def watched(
     `q_star` and `optimal_action` are noted at the start and after each pull. The noise is the
     reward less the mean that the arm had before the pull.
     """
-    env.reset(seed=int(np.random.default_rng(seed).integers(2**62)), options={"runs": runs})
+    with explained(FOR_BOTH, IndexError):
+        env.reset(seed=int(np.random.default_rng(seed).integers(2**62)), options={"runs": runs})
     states, steps = [_state(env)], []
     for a in pulls:
-        _, reward, _, _, info = env.step(a)
-        steps.append((reward, reward - states[-1][0][env.rows, a], info["average_regret"]))
+        with explained(FOR_BOTH, IndexError):
+            _, reward, _, _, info = env.step(a)
+        steps.append((reward, reward - env.pick(states[-1][0], a), info["average_regret"]))
         states.append(_state(env))
     names = ("q_star", "optimal_action", "reward", "noise", "regret")
     columns = [*zip(*states, strict=True), *zip(*steps, strict=True)]

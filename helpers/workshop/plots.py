@@ -9,22 +9,22 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from helpers.plotting import (
-    MARKERS,
     WIDE,
     draw_band,
-    floor_and_ceiling,
     legend_below,
     line_style,
     show_with_legend,
     two_errors,
 )
-from helpers.theme import GREY, INK, LIGHT_GREY, SKY
+from helpers.theme import GREY, INK, LIGHT_GREY, SKY, VERMILION
 
 Rewards: TypeAlias = Mapping[str, Mapping[str, NDArray[np.float64]]]
 """By bandit and then by algorithm: the rewards, with a row for each run and a column a step."""
 
 Means: TypeAlias = Mapping[str, NDArray[np.float64]]
 """By bandit: the arms' means, with a row for each step."""
+
+STRETCH = 10
 
 
 def plot_means(means: Means) -> None:
@@ -51,18 +51,23 @@ def table_of(rewards: Rewards) -> pd.DataFrame:
 
 
 def plot_extremes(rewards: Rewards, means: Means) -> None:
-    """On each bandit, the mean reward by step of its best algorithm and of its worst."""
-    _, panels = plt.subplots(1, len(rewards), figsize=(WIDE[0], 4.2), layout="constrained")
+    """On each bandit, every algorithm's mean reward over time. The best and worst are named."""
+    _, panels = plt.subplots(1, len(rewards), figsize=(WIDE[0], 4.8), layout="constrained")
     for axes, (bandit, results) in zip(panels, rewards.items(), strict=True):
-        ranked = sorted(results, key=lambda name: results[name].mean())
-        for index, (rank, name) in enumerate([("best", ranked[-1]), ("worst", ranked[0])]):
-            mean, margin = results[name].mean(axis=0), two_errors(results[name])
-            style = {"color": line_style(index)["color"], "linewidth": 0.8, "markevery": 100}
-            style |= {"marker": MARKERS[index], "markeredgecolor": "white", "markersize": 8}
-            band = (mean - margin, mean, mean + margin)
-            draw_band(axes, np.arange(1, len(mean) + 1), *band, label=f"{rank}: {name}", **style)
-        floor_and_ceiling(axes, means[bandit].mean(axis=1), means[bandit].max(axis=1))
-        axes.set(title=f"The {bandit} bandit", xlabel="step $t$", ylabel="mean reward ± 2 SE")
+        worst, *_, best = sorted(results, key=lambda name: results[name].mean())
+        for index, (name, runs) in enumerate(results.items()):
+            stretches = runs.reshape(len(runs), -1, STRETCH).mean(axis=2)
+            mean, margin = stretches.mean(axis=0), two_errors(stretches)
+            label = name + {best: " (best)", worst: " (worst)"}.get(name, "")
+            steps, band = (
+                (np.arange(len(mean)) + 0.5) * STRETCH,
+                (mean - margin, mean, mean + margin),
+            )
+            draw_band(axes, steps, *band, label=label, **line_style(index))
+        axes.plot(means[bandit].max(axis=1), color=INK, linewidth=1, label="the best arm")
+        axes.plot(means[bandit].mean(axis=1), ":", color=INK, linewidth=1.2, label="at random")
+        axes.set(title=f"The {bandit} bandit", xlabel="step $t$")
+        axes.set_ylabel(f"mean reward over {STRETCH} steps ± 2 SE")
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
     plt.show()
 
@@ -77,7 +82,7 @@ def plot_robots(
         places, scores = np.arange(len(results)), np.transpose(list(results.values()))
         spread = places + np.linspace(-0.25, -0.05, len(scores))[:, None]
         axes.plot(spread.ravel(), scores.ravel(), ".", color=GREY, label="one run")
-        mean = {"fmt": "o", "capsize": 4, "label": "their mean ± 2 SE"}
+        mean = {"fmt": "o", "capsize": 4, "label": "mean of the runs ± 2 SE"}
         axes.errorbar(places + 0.08, scores.mean(axis=0), two_errors(scores), **mean)
         if exact:
             lines = (exact[setting], places - 0.35, places + 0.35)
@@ -89,10 +94,12 @@ def plot_robots(
     plt.show()
 
 
-def plot_winner(long_run_rewards: Callable[[float, float, float], Sequence[float]]) -> None:
-    """Which of the two policies earns more, for every α and β."""
+def plot_winner(
+    long_run_rewards: Callable[[float, float, float], Sequence[float]], alpha: float, beta: float
+) -> None:
+    """Which of the two policies earns more for every α and β, with one setting marked."""
     grid = np.linspace(0.005, 0.995, 100)
-    pairs = np.array([[long_run_rewards(alpha, beta, 1) for alpha in grid] for beta in grid])
+    pairs = np.array([[long_run_rewards(x, y, 1) for x in grid] for y in grid])
     _, axes = plt.subplots(figsize=(4.6, 3.8))
     colours, hatches = [LIGHT_GREY, SKY], ["", "//"]
     lead = pairs[..., 0] - pairs[..., 1]
@@ -100,5 +107,6 @@ def plot_winner(long_run_rewards: Callable[[float, float, float], Sequence[float
     names = ["charging when low", "always searching"]
     for colour, hatch, name in zip(colours, hatches, names, strict=True):
         axes.fill([], [], facecolor=colour, hatch=hatch, label=name)
-    axes.set(title="Which policy earns more?", xlabel="α", ylabel="β")
+    axes.plot(alpha, beta, "*", color=VERMILION, markersize=14, label="your setting")
+    axes.set(title="Which policy earns more?", xlabel="α", ylabel="β", xlim=(0, 1), ylim=(0, 1))
     show_with_legend(axes)

@@ -10,7 +10,7 @@ overtakes = Check(
         "Arm 0 starts from −3, not from 0.": 203,
     },
     hint="Solve −3 + 0.01t = 2.03 for t.",
-    within=1,
+    within=0.5,
 ).practise
 
 running_mean = Check(

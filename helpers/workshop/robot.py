@@ -67,7 +67,7 @@ def _outcomes(place: str, outcomes: Any) -> list[Outcome[str]]:
             case _:
                 raise InputError(
                     f"{place} must be a list of tuples (probability, next_state, reward), even if "
-                    f"there is only one. It is {outcomes!r}."
+                    f"there is only one, and next_state 'high' or 'low'. It is {outcomes!r}."
                 )
     if not math.isclose(total := sum(p for p, _, _ in checked_outcomes), 1):
         raise InputError(f"The probabilities in {place} add up to {total:g}, not to 1.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arguments import InputError, whole_number
+from helpers.arguments import InputError, explained, whole_number
 from helpers.planning.world import Mdp
 from helpers.workshop.robot import checked
 
@@ -14,7 +14,7 @@ Payoff = Callable[[int, int], float]
 
 
 def watched(algorithm: Callable[[Any], object], payoff: Payoff, k: int = 5) -> "Results":
-    """An algorithm's results on a bandit that pays `payoff(a, t)` without noise.
+    """An algorithm's results on a bandit that pays `payoff(a, n)` for its n-th pull, exactly.
 
     Beside them stand the "arms" that it pulled and the "times" that it passed.
     """
@@ -24,9 +24,10 @@ def watched(algorithm: Callable[[Any], object], payoff: Payoff, k: int = 5) -> "
     def bandit(a: int, t: int, rng: object = None) -> float:
         arms.append(whole_number("The arm passed to the bandit", np.asarray(a)[()], 0, k - 1))
         times.append(t)
-        return payoff(arms[-1], t)
+        return payoff(arms[-1], len(arms))
 
-    return Results(_results(algorithm(bandit)), arms=arms, times=times)
+    with explained("Is a count still 0 when you divide by it?", ZeroDivisionError):
+        return Results(_results(algorithm(bandit)), arms=arms, times=times)
 
 
 def only(results: object, *keys: str) -> dict[str, Any]:
