@@ -898,6 +898,11 @@ def bounds(t):
     return np.array([5, 10]) + 2 * np.sqrt(np.log(t) / np.array([500, 500 + (t - 1000)]))
 
 
+# %% later-bounds | right: rounded to three decimals
+def bounds(t):
+    return [round(q + 2 * (np.log(t) / n) ** 0.5, 3) for q, n in [(5, 500), (10, t - 500)]]
+
+
 # %% later-bounds | right: counts the pull at t as already made
 def bounds(t):
     return 5 + 2 * np.sqrt(np.log(t) / 500), 10 + 2 * np.sqrt(np.log(t) / (t - 499))
