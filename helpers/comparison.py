@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from helpers.plain import OPAQUE, Plain, describe, plain_key, show_number, to_plain
 
 # Loose enough for single precision, and for sums taken in another order.
@@ -54,7 +56,8 @@ def difference(got: Plain, expected: object, within: float | None = None) -> Dif
         return expected.difference(got)
     if callable(expected):
         try:
-            holds = bool(expected(got))
+            with np.errstate(all="ignore"):
+                holds = bool(expected(got))
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             holds = False  # the function was written for answers of another form
         return None if holds else Difference("Your result does not have this property.")
