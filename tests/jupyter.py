@@ -69,4 +69,11 @@ def run_notebook(page, address, path):
 
 
 def command(page, name):
-    page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
+    """Wait for it to end and the page to settle, as JupyterLab may still move the focus."""
+    page.evaluate(
+        """async name => {
+            await window.jupyterapp.commands.execute(name)
+            await new Promise(settled => setTimeout(settled, 500))
+        }""",
+        name,
+    )

@@ -88,9 +88,10 @@ def test_the_whole_experiment_with_a_rerun_and_a_disconnect(opened, page, tmp_pa
 
     def play_by_keyboard(start, arm, trials):
         button(page, start).press("Enter")
-        expect(button(page, "Arm 0")).to_be_enabled()
+        expect(card.locator(".rl-press:enabled")).to_have_count(4)
         for _ in range(arm + 1):
             page.keyboard.press("Tab")
+        expect(button(page, f"Arm {arm}")).to_be_focused()
         for trial in trials:
             if trial % 10 == 0:
                 shows(page, f"Trial {trial} of 210")
