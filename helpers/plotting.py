@@ -19,6 +19,15 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": PALETTE[index % len(PALETTE)], "linestyle": DASHES[index % len(DASHES)]}
 
 
+def error_bar_style(index: int) -> dict[str, Any]:
+    return {"marker": MARKERS[index % len(MARKERS)], "capsize": 3, **line_style(index)}
+
+
+def literal(text: object) -> str:
+    """Someone's text for a label, in which matplotlib would take $...$ for a formula."""
+    return str(text).replace("$", r"\$")
+
+
 def draw_band(
     axes: Axes, x: ArrayLike, low: ArrayLike, middle: ArrayLike, high: ArrayLike, **line: Any
 ) -> None:

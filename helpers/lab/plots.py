@@ -12,13 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 from helpers.lab.bandit import Schedule
 from helpers.lab.session import SIMULATED, schedule_of
 from helpers.plotting import (
-    MARKERS,
     WIDE,
     as_shares,
     draw_band,
+    error_bar_style,
     floor_and_ceiling,
     legend_below,
     line_style,
+    literal,
     show_with_legend,
     two_errors,
 )
@@ -118,7 +119,7 @@ def plot_rates(session: pd.DataFrame, sweeps: Mapping[str, Mapping[float, Runs]]
     _, axes = plt.subplots()
     for index, (name, sweep) in enumerate(sweeps.items()):
         shares = np.transpose([hits.mean(axis=1) for _, hits in sweep.values()])
-        style = {"marker": MARKERS[index % len(MARKERS)], "capsize": 3, **line_style(index)}
+        style = error_bar_style(index)
         axes.errorbar(list(sweep), shares.mean(axis=0), two_errors(shares), label=name, **style)
     axes.axhline(session["max"].mean(), color=PERSON, linestyle="-.", label=_player(session))
     floor_and_ceiling(axes, 1 / schedule_of(session).k, 1)
@@ -180,7 +181,7 @@ def plot_likelihood(
 
 
 def _player(session: pd.DataFrame) -> str:
-    subject = session["subject"].iloc[0].replace("$", r"\$")  # or matplotlib would see a formula
+    subject = literal(session["subject"].iloc[0])
     return "simulated player" if subject == SIMULATED else f"subject “{subject}”"
 
 

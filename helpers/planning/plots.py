@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
+from helpers.markup import typeset
 from helpers.planning.cliff import CLIFF, COLUMNS, GOAL, ROWS, START, Cell
 from helpers.planning.tokens import TOKENS, Prefix
 from helpers.plotting import line_style, show_with_legend
@@ -31,9 +32,7 @@ def plot_cliff(
         grid = np.full((ROWS, COLUMNS), np.nan)
         for (row, column), value in values.items():
             grid[row, column] = value
-            axes.text(
-                column, row + 0.33, f"{value:z.2f}".replace("-", "−"), ha="center", va="center"
-            )
+            axes.text(column, row + 0.33, typeset(value, ".2f"), ha="center", va="center")
         # The dark end of the colour map is left unused, so that the text stays readable.
         low, high = min(lowest, *values.values()), max(values.values())
         image = axes.imshow(grid, cmap="Blues", vmin=low, vmax=high + 0.9 * (high - low))
@@ -75,8 +74,10 @@ def plot_prefixes(action_values: Mapping[Prefix, Mapping[str, float]]) -> None:
         heights = [worth[token] for token in TOKENS]
         is_best = np.isclose(heights, max(heights))
         bars = axes.bar(TOKENS, heights, color=np.where(is_best, ORANGE, BLUE).tolist())
-        labels = ["★\n" * int(best) + f"{h:g}" for h, best in zip(heights, is_best, strict=True)]
-        axes.bar_label(bars, [label.replace("-", "−") for label in labels], padding=3)
+        labels = [
+            "★\n" * int(best) + typeset(h, "g") for h, best in zip(heights, is_best, strict=True)
+        ]
+        axes.bar_label(bars, labels, padding=3)
         axes.axhline(0, color=INK, linewidth=0.8)
         axes.set(title=f"After “{' '.join(prefix)}”" if prefix else "At the start")
         axes.set_xlabel("next token (★ best)")

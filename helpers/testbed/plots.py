@@ -7,7 +7,16 @@ import numpy as np
 from matplotlib.ticker import MultipleLocator
 from numpy.typing import ArrayLike
 
-from helpers.plotting import MARKERS, WIDE, as_shares, draw_band, line_style, show_with_legend
+from helpers.plotting import (
+    MARKERS,
+    WIDE,
+    as_shares,
+    draw_band,
+    error_bar_style,
+    line_style,
+    literal,
+    show_with_legend,
+)
 from helpers.testbed.curves import Curves, Measure
 from helpers.theme import BLUE, GREY, INK, LIGHT_GREY
 
@@ -33,7 +42,7 @@ def plot_curves(results: Mapping[str, Curves], title: str) -> None:
             "marker": MARKERS[index % len(MARKERS)],
             "markeredgecolor": INK,
             "markevery": (len(starts) * (index + 1) // 40, -(-len(starts) // 5)),
-            "label": str(name).replace("$", r"\$"),
+            "label": literal(name),
         }
         for axes, measure in zip(panels, PANELS, strict=True):
             by_step = [np.arange(1, curves.steps + 1), curves.mean(measure), curves.error(measure)]
@@ -114,8 +123,7 @@ def plot_study(study: Mapping[str, Mapping[float, Curves]]) -> None:
                 for each in sweep.values()
             ]
         )
-        style = {"marker": MARKERS[index % len(MARKERS)], "capsize": 3, **line_style(index)}
-        axes.errorbar(list(sweep), means, 2 * errors, label=name, **style)
+        axes.errorbar(list(sweep), means, 2 * errors, label=name, **error_bar_style(index))
         print(f"{name:<28} peaks at {means.max():.2f}, for {list(sweep)[means.argmax()]:g}")
     ticks = sorted({value for sweep in study.values() for value in sweep})
     axes.set_xscale("log", base=2)

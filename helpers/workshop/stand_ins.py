@@ -1,6 +1,5 @@
 """Simple parts that the checks pass to your functions, so that no slip costs you points twice."""
 
-import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from helpers.workshop.robot import checked
 Payoff = Callable[[int, int], float]
 
 
-def watched(algorithm: Callable[[Any], object], payoff: Payoff, k: int = 5) -> "Results":
+def watched(algorithm: Callable[[Any], object], payoff: Payoff) -> "Results":
     """An algorithm's results on a bandit that pays `payoff(a, n)` for its n-th pull, exactly.
 
     Beside them stand the "arms" that it pulled and the "times" that it passed.
@@ -22,7 +21,7 @@ def watched(algorithm: Callable[[Any], object], payoff: Payoff, k: int = 5) -> "
     times: list[int] = []
 
     def bandit(a: int, t: int, rng: object = None) -> float:
-        arms.append(whole_number("The arm passed to the bandit", np.asarray(a)[()], 0, k - 1))
+        arms.append(whole_number("The arm passed to the bandit", np.asarray(a)[()], 0, 4))
         times.append(t)
         return payoff(arms[-1], len(arms))
 
@@ -50,13 +49,12 @@ class Results(dict[str, Any]):
 
 def paying(*payoffs: float) -> Payoff:
     """Each arm always pays the same."""
-    return lambda a, t: payoffs[a]
+    return lambda a, n: payoffs[a]
 
 
 def in_turn(*payoffs: float) -> Payoff:
     """These rewards come one after the other, round and round, whichever arms are pulled."""
-    turns = itertools.cycle(payoffs)
-    return lambda a, t: next(turns)
+    return lambda a, n: payoffs[(n - 1) % len(payoffs)]
 
 
 def seesaw(from_high: float, from_low: float, stays_high: float = 0.0) -> Mdp[str]:
