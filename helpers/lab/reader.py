@@ -13,7 +13,7 @@ import pandas as pd
 from helpers.arguments import InputError
 from helpers.lab.bandit import ARMS
 from helpers.lab.session import COLUMNS, LONGEST_MILLISECONDS, PAYOFFS
-from helpers.lab.sheet import Row, decimal_mark, read_rows
+from helpers.sheet import Row, decimal_mark, read_rows
 
 COUNTS = {"trial": 10**6, "block": 10**6, "choice": ARMS - 1, "best_resp": ARMS - 1}
 POINTS = ["reward", *PAYOFFS]

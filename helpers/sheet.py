@@ -1,4 +1,4 @@
-"""Finding a table of numbers in a text file, however a spreadsheet has saved it."""
+"""Finding a table in a text file, however a spreadsheet has saved it."""
 
 import csv
 import io
@@ -44,7 +44,7 @@ class Row:
         return Decimal(text)
 
 
-def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
+def read_rows(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """The named columns of every row below the header. Other columns and empty rows are left."""
     lines = io.StringIO(_text(path), newline=None).readlines()
     start, separator = _find_header(path.name, lines, columns)
@@ -55,6 +55,7 @@ def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
         )
     if twice := [column for column in columns if header.count(column) > 1]:
         raise InputError(f"{path.name} has more than one column {twice[0]}.")
+    columns = [*columns, *(column for column in optional if column in header)]
     body = [line.rstrip(" \n") + "\n" for line in lines[start + 1 :]]
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[Row] = []
@@ -64,8 +65,8 @@ def read_rows(path: Path, columns: Sequence[str]) -> list[Row]:
             line = start + 1 + reader.line_num
             if any(value.strip() for value in values[len(header) :]):
                 raise InputError(
-                    f"{path.name}, line {line}: there are more values than columns. If commas "
-                    "also mark the decimals, save the file with semicolons between its values."
+                    f"{path.name}, line {line}: there are more values than columns. A value that "
+                    f"holds {separator!r}, as a decimal mark or in text, must be in double quotes."
                 )
             named = dict(zip(header, map(str.strip, values), strict=False))
             cells = {column: named.get(column, "") for column in columns}
