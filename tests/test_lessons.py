@@ -7,7 +7,6 @@ import shutil
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 from nbgrader.utils import is_grade, is_solution
 
 from grader.cells import grade_id, is_for_distinction, is_skipped, is_test, noted, points
@@ -21,6 +20,14 @@ from grader.samples import answered, read_samples, samples_file
 from helpers.casino.game import Match
 from helpers.lab.experiment import Experiment
 from tests.solved import checks_after
+from tests.student_run import (
+    LANGUAGE_LESSONS,
+    complaints,
+    errors_in,
+    offline,
+    printed,
+    run_as_student,
+)
 from tests.support import NOTEBOOKS, ROOT, course
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
@@ -81,17 +88,6 @@ def marks_of(graded):
             for cell in filter(is_grade, graded.cells)
         }
     )
-
-
-def run_as_student(notebook, folder):
-    """Every cell in a real kernel, those that grading skips included."""
-    notebook = copy.deepcopy(notebook)
-    options = {"skip_cells_with_tag": "", "allow_errors": True, "timeout": 900}
-    return NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
-
-
-def errors_in(cell):
-    return [output for output in cell.get("outputs", []) if output.output_type == "error"]
 
 
 def test_source_is_tidy(lesson):
@@ -165,24 +161,30 @@ def test_release_holds_no_solution_hidden_test_or_rubric(lesson):
             assert "expect(" in HIDDEN.search(cell.source)[1]
 
 
-def test_every_cell_of_the_solution_runs(lesson):
+@pytest.mark.parametrize(
+    "path", sorted(set(NOTEBOOKS) - set(LANGUAGE_LESSONS)), ids=lambda path: path.stem
+)
+def test_every_cell_of_the_solution_runs(lessons, path):
+    lesson = lessons(path)
     ran = run_as_student(lesson.solution, lesson.release_path.parent)
     code = [cell for cell in ran.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code)
-    assert [(cell.id, error.evalue) for cell in code for error in errors_in(cell)] == []
-    outputs = [output for cell in code for output in cell.outputs]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert complaints(ran) == []
     checks = sum(map(is_test, code))
-    assert f"{checks} of {checks} checks passed" in "".join(o.get("text", "") for o in outputs)
+    assert f"{checks} of {checks} checks passed" in printed(ran, "progress")
 
 
-def test_checks_of_the_blank_say_not_attempted(lesson):
-    ran = run_as_student(lesson.blank, lesson.release_path.parent)
+def test_checks_of_the_blank_say_not_attempted_with_no_download(lesson, tmp_path):
+    ran = run_as_student(lesson.blank, lesson.release_path.parent, **offline(tmp_path))
+    for cell in ran.cells:
+        if "with downloading(" in cell.source:
+            (error,) = errors_in(cell)
+            assert "your connection" in error.traceback[0]
     for cell in filter(is_test, ran.cells):
         (error,) = errors_in(cell)
         assert "Not attempted" in "".join(error.traceback), cell.id
         assert len(error.traceback) <= 3
-    summary = next(cell for cell in ran.cells if cell.id == "progress").outputs[0].text
+    summary = printed(ran, "progress")
     assert summary.count("not attempted") == sum(map(is_test, ran.cells))
 
 
