@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 COLAB := .venv/colab
 
-.PHONY: setup demo lab lint test test-full test-colab-widgets benchmark
+.PHONY: setup demo lab lint test test-full test-colab-widgets benchmark benchmark-language check-cuda
 
 setup: $(INSTALLED)
 
@@ -42,6 +42,14 @@ benchmark: setup
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python -m benchmarks.lessons
 	$(BIN)/python -m benchmarks.testbed
+
+# DATA=TruthfulQA.csv takes the questions from a file, in place of the Hub.
+benchmark-language: setup
+	$(BIN)/python -m benchmarks.fine_tuning $(if $(DATA),--data "$(DATA)")
+	$(BIN)/python -m benchmarks.language $(if $(DATA),--data "$(DATA)")
+
+check-cuda: setup
+	$(BIN)/python -m benchmarks.devices
 
 helpers.zip: $(shell find helpers -name '*.py')
 	git archive --output $@ HEAD helpers

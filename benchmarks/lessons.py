@@ -1,4 +1,4 @@
-"""Time what a student waits for: each widget in real JupyterLab, and each solved notebook.
+"""Time what a student waits for: each widget in real JupyterLab, and lessons 01 to 05.
 
     python -m benchmarks.lessons
 
@@ -8,10 +8,8 @@ includes the trip to the kernel and back.
 
 import contextlib
 import gc
-import os
 import shutil
 import tempfile
-import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import product
@@ -21,9 +19,9 @@ from typing import Any
 
 import nbformat
 import numpy as np
-from nbclient import NotebookClient
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from benchmarks.runs import keep_to_two_cores, measured
 from helpers.casino.game import Match
 from helpers.casino.game_view import GameView
 from helpers.casino.ucb_view import UcbView
@@ -31,6 +29,7 @@ from helpers.lab.experiment import Experiment
 from helpers.lab.experiment_view import ExperimentView
 from helpers.planning.corridor_view import CorridorView
 from tests.jupyter import HANDLES, jupyter_lab, run_notebook
+from tests.student_run import LANGUAGE_LESSONS
 from tests.support import NOTEBOOKS
 
 WIDGETS = [
@@ -118,15 +117,12 @@ def time_widgets(page: Page, folder: Path) -> None:
 
 def time_notebooks(folder: Path) -> None:
     print("\nSeconds for a solved notebook in full, with the start of its kernel")
-    for path in NOTEBOOKS:
-        notebook, start = nbformat.read(path, 4), time.perf_counter()
-        resources = {"metadata": {"path": folder}}
-        NotebookClient(notebook, skip_cells_with_tag="", resources=resources).execute()
-        print(f"{path.stem:<28}{time.perf_counter() - start:8.1f}", flush=True)
+    for path in sorted(set(NOTEBOOKS) - set(LANGUAGE_LESSONS)):
+        print(f"{path.stem:<28}{measured(nbformat.read(path, 4), folder).seconds:8.1f}", flush=True)
 
 
 def main() -> None:
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    keep_to_two_cores()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         time_handlers()
     with tempfile.TemporaryDirectory() as folder:
