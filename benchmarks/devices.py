@@ -35,7 +35,10 @@ def check(path: Path, folder: Path, device: str) -> bool:
         if seconds >= 1:
             print(f"  {cell:<16}{seconds:8.1f} s")
     if path == LANGUAGE_LESSONS[0]:
-        print(f"  Beam search matched on {printed(run.notebook, 'match').count('✓ same')} of 3.")
+        matches = printed(run.notebook, "match").count("✓ same")
+        print(f"  Beam search matched the library's on {matches} of 3 prompts.")
+        if not matches:  # random weights make near ties, so one prompt may differ by rounding
+            raise SystemExit("Beam search does not work on this device.")
     return (run.value or 0) < T4_GIGABYTES
 
 

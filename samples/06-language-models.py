@@ -6,20 +6,17 @@ import torch.nn.functional as F
 from torch.utils.data import DataLoader, Dataset, SubsetRandomSampler
 from tqdm.auto import tqdm
 
-# The notebook defines this above the answers.
-DEVICE = "cpu"
-
 
 # %% next-token-probabilities | right: the softmax by hand
 def next_token_probabilities(model, tokenizer, text):
     ids = torch.tensor([tokenizer.encode(text)])
-    weights = model(ids).logits.squeeze(0)[-1].double().exp()
+    weights = model(ids).logits.squeeze(0)[-1].exp()
     return weights / weights.sum()
 
 
-# %% next-token-probabilities | right: on the notebook's device
+# %% next-token-probabilities | right: prints, and uses F
 def next_token_probabilities(model, tokenizer, text):
-    inputs = tokenizer([text], return_tensors="pt").to(DEVICE)
+    inputs = tokenizer([text], return_tensors="pt").to(model.device)
     print(inputs["input_ids"].shape)
     return F.softmax(model(**inputs)[0], dim=2)[0, -1, :].detach()
 
@@ -182,7 +179,7 @@ def beam_step(beams, log_probs, keep):
 
 
 # %% beam-search | right: one loop over the candidates
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+def beam_search(predict, width, new_tokens, end, step):
     beams, done = [([], 0.0)], []
     for _ in range(new_tokens):
         candidates, beams = step(beams, predict([b[0] for b in beams]), keep=2 * width), []
@@ -194,12 +191,12 @@ def beam_search(predict, width, new_tokens, end, step=beam_step):
     return sorted(done + beams, key=lambda b: b[1] / len(b[0]))[-1][0]
 
 
-# %% beam-search | right: recursive, and calls beam_step itself
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+# %% beam-search | right: recursive, and predicts one beam at a time
+def beam_search(predict, width, new_tokens, end, step):
     def texts(beams, left):
         if not left:
             return beams
-        best = beam_step(beams, predict([tokens for tokens, _ in beams]), 2 * width)
+        best = step(beams, torch.cat([predict([tokens]) for tokens, _ in beams]), 2 * width)
         going_on = [each for each in best if end not in each[0]]
         return [each for each in best[:width] if end in each[0]] + texts(going_on[:width], left - 1)
 
@@ -209,7 +206,7 @@ def beam_search(predict, width, new_tokens, end, step=beam_step):
 
 # %% beam-search | wrong: compares sums
 # hint: Divide by the length
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+def beam_search(predict, width, new_tokens, end, step):
     beams, finished = [([], 0.0)], []
     for _ in range(new_tokens):
         best = step(beams, predict([tokens for tokens, _ in beams]), 2 * width)
@@ -220,7 +217,7 @@ def beam_search(predict, width, new_tokens, end, step=beam_step):
 
 # %% beam-search | wrong: forgets the finished
 # hint: The finished texts are forgotten
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+def beam_search(predict, width, new_tokens, end, step):
     beams, finished = [([], 0.0)], []
     for _ in range(new_tokens):
         best = step(beams, predict([tokens for tokens, _ in beams]), 2 * width)
@@ -231,7 +228,7 @@ def beam_search(predict, width, new_tokens, end, step=beam_step):
 
 # %% beam-search | wrong: any candidate can finish
 # hint: beyond the first `width`
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+def beam_search(predict, width, new_tokens, end, step):
     beams, finished = [([], 0.0)], []
     for _ in range(new_tokens):
         best = step(beams, predict([tokens for tokens, _ in beams]), 2 * width)
@@ -242,7 +239,7 @@ def beam_search(predict, width, new_tokens, end, step=beam_step):
 
 # %% beam-search | wrong: too few candidates
 # hint: The search narrows
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+def beam_search(predict, width, new_tokens, end, step):
     beams, finished = [([], 0.0)], []
     for _ in range(new_tokens):
         best = step(beams, predict([tokens for tokens, _ in beams]), width)
@@ -253,7 +250,7 @@ def beam_search(predict, width, new_tokens, end, step=beam_step):
 
 # %% beam-search | wrong: hard-coded
 # hint: the number of tokens that you are given
-def beam_search(predict, width, new_tokens, end, step=beam_step):
+def beam_search(predict, width, new_tokens, end, step):
     beams, finished = [([], 0.0)], []
     for _ in range(4):
         best = step(beams, predict([tokens for tokens, _ in beams]), 2 * width)
@@ -483,6 +480,14 @@ def make_loader(dataset, collate, batch_size=8):
     return DataLoader(dataset, batch_size=batch_size, shuffle=True, collate_fn=collate)
 
 
+# %% make-loader | wrong: sorted by content
+# hint: Sort by length first
+def make_loader(dataset, collate, batch_size=8):
+    order = sorted(range(len(dataset)), key=lambda i: dataset[i])
+    batches = [order[i : i + batch_size] for i in range(0, len(order), batch_size)]
+    return DataLoader(dataset, batch_sampler=SubsetRandomSampler(batches), collate_fn=collate)
+
+
 # %% make-loader | wrong: not shuffled
 # hint: The order is the same in every epoch
 def make_loader(dataset, collate, batch_size=8):
@@ -623,6 +628,17 @@ def train_step(model, batch, optimiser):
     optimiser.zero_grad()
     optimiser.step()
     return loss.item()
+
+
+# %% train-step | wrong: the loss afterwards
+# hint: from after the step
+def train_step(model, batch, optimiser):
+    model.train()
+    loss = model(**batch).loss
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
+    return model(**batch).loss.item()
 
 
 # %% train-step | wrong: eval mode

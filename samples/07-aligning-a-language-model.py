@@ -151,6 +151,12 @@ def optimal_policy(reference, rewards, beta):
     return F.log_softmax(rewards / beta, dim=0)
 
 
+# %% optimal-policy | wrong: underflows
+# hint: rounds to 0
+def optimal_policy(reference, rewards, beta):
+    return F.softmax(reference + rewards / beta, dim=0).log()
+
+
 # %% optimal-policy | wrong: overflows
 # hint: The exponential overflows
 def optimal_policy(reference, rewards, beta):
@@ -482,6 +488,14 @@ def grpo_loss(log_probs, reference_log_probs, gains, mask, beta):
     d = reference_log_probs - log_probs
     weights = mask / mask.sum(dim=1, keepdim=True) / len(mask)
     return (weights * (0.5 * (d.exp() - d - 1) - gains)).sum()
+
+
+# %% grpo-loss | wrong: a column of counts
+# hint: Use keepdim for both
+def grpo_loss(log_probs, reference_log_probs, gains, mask, beta):
+    d = reference_log_probs - log_probs
+    losses = (beta * (d.exp() - d - 1) - gains) * mask
+    return (losses.sum(dim=1) / mask.sum(dim=1, keepdim=True)).mean()
 
 
 # %% grpo-update | right: clips, clears afterwards, and names its arguments

@@ -91,6 +91,7 @@ def test_beam_search_gives_the_tokens_of_transformers(hub):
     for prompt in PROMPTS[: run_size(20, quick=2)]:
         ids = tokenizer(prompt, return_tensors="pt")["input_ids"]
         theirs = model.generate(ids, num_beams=5, do_sample=False, max_new_tokens=12)
-        found.append(lesson["beam_search"](lesson["predictor"](model, ids[0].tolist()), 5, 12, end))
+        predict = lesson["predictor"](model, ids[0].tolist())
+        found.append(lesson["beam_search"](predict, 5, 12, end, lesson["beam_step"]))
         assert found[-1] == theirs[0, ids.shape[1] :].tolist(), prompt
     assert {tokens[-1] == end for tokens in found} == {True, False}, "some must end, and some not"

@@ -28,10 +28,10 @@ divergence = Check(
 
 clipped = Check(
     -3,
-    "the clipped objective",
+    "the clipped gain",
     mistakes={
         "That is the clipped term. Take the smaller of the two, which here is the other.": -2.4,
-        "The advantage is negative, and so is the objective.": 3,
+        "The advantage is negative, and so is the gain.": 3,
     },
     hint="Work out 1.5 × (−2) and 1.2 × (−2), and take the minimum.",
     within=0.005,

@@ -1,24 +1,12 @@
-"""Watching what a function does with gradients, whichever way it is written."""
+"""Watching what a GRPO update does to two tiny models, whichever way it is written."""
 
 from collections.abc import Callable
 from typing import Any
 
 import torch
 
-from helpers.language import tiny
-from helpers.language.watch import flat_gradient, gradients_used, verdict_on, weights_of
-
-
-def traced(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
-    """A function's value, and the gradient of its sum with respect to its first argument.
-
-    Lists become tensors. The gradient is None if the value is cut off from that argument.
-    """
-    first, *others = (torch.tensor(a) if isinstance(a, list) else a for a in arguments)
-    value = function(first.requires_grad_().clone(), *others)
-    if torch.is_tensor(value) and value.requires_grad:
-        value.sum().backward()
-    return {"value": value, "gradient": first.grad}
+from helpers.language import calls, tiny
+from helpers.language.watch import flat_gradient, gradients_used, passes_of, verdict_on, weights_of
 
 
 def update(grpo_update: Callable[..., Any], passes: int, seed: int) -> dict[str, Any]:
@@ -42,7 +30,7 @@ def update(grpo_update: Callable[..., Any], passes: int, seed: int) -> dict[str,
         return loss
 
     starts = {"policy": log_probs_of(policy), "reference": log_probs_of(reference)}
-    anchored = weights_of(reference)
+    anchored, runs = weights_of(reference), passes_of(policy)
 
     def origin(log_probs: torch.Tensor) -> str:
         if log_probs.requires_grad:
@@ -58,5 +46,6 @@ def update(grpo_update: Callable[..., Any], passes: int, seed: int) -> dict[str,
         "reference log-probabilities": anchor,
         "the reference moved": not torch.equal(weights_of(reference), anchored),
         "last gradient": verdict_on(used[-1], wanted[-1], used[:-1]) if used and given else "none",
-        "losses": losses,
+        "modes": sorted({str(run["mode"]) for run in runs}),
+        "losses": list(map(calls.number, losses)) if isinstance(losses, list) else losses,
     }

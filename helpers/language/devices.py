@@ -13,11 +13,16 @@ ADVICE = {
     r"out of memory|can't allocate memory|ALLOC_FAILED": (
         "The device's memory is full. Restart the kernel to empty it (on Colab: Runtime → Restart "
         "session), close other notebooks that hold a model, and run the cells from the top. If it "
-        'fills up again, choose a smaller model or batch, or use pick_device("cpu").'
+        'fills up again, choose a smaller model or batch, or set DEVICE = pick_device("cpu").'
     ),
     r"on the same device|not been allocated on MPS|but expected on mps": (
-        "A tensor is on another device than the one that it is used with. The checks run on the "
-        "CPU, and cannot see this. Move it with .to(model.device), or .to(other_tensor.device)."
+        "A tensor is on another device than the one that it is used with. In an exercise, move it "
+        "with .to(model.device) or .to(other_tensor.device). Do not use DEVICE there: the checks' "
+        "tiny model is on the CPU, even when the real one is not."
+    ),
+    r"Tensor.cpu\(\)|doesn't support float64": (
+        "A tensor on a GPU cannot become a numpy array, and on Apple's GPU it cannot be float64. "
+        "Keep to PyTorch and float32."
     ),
 }
 
@@ -34,7 +39,7 @@ def pick_device(wanted: str = "auto") -> str:
 
 def advise(result: Any) -> None:
     """IPython calls this after every cell, to follow PyTorch's error with what to do."""
-    if isinstance(error := result.error_in_exec, RuntimeError):
+    if isinstance(error := result.error_in_exec, RuntimeError | TypeError):
         for symptom, advice in ADVICE.items():
             if re.search(symptom, str(error)):
                 print(f"✗ {advice}")

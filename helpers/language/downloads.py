@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import textwrap
 from collections.abc import Iterator
 
 from transformers.utils import logging
@@ -37,8 +38,7 @@ def downloading(name: str) -> Iterator[None]:
 
 
 def cause_of(error: Exception) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return f"(The library said: {type(error).__name__}: {first_line[:300]})"
+    return f"(The library said: {type(error).__name__}: {textwrap.shorten(str(error), 200)})"
 
 
 def _remedy(error: BaseException) -> str:

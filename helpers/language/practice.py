@@ -12,7 +12,7 @@ memory = Check(
         "That is what training would need. Count the weights alone.": 20.8,
     },
     hint="Multiply 1.3 billion by 4 bytes. A gigabyte is a billion bytes.",
-    within=0.15,
+    within=0.4,
 ).practise
 
 argument = Check(

@@ -13,12 +13,18 @@ Tokens: TypeAlias = Sequence[int]
 Predict: TypeAlias = Callable[[Sequence[Tokens]], torch.Tensor]
 
 
+def stripped(text: object) -> object:
+    return text.strip() if isinstance(text, str) else text
+
+
 def chain(first: Sequence[float], *after: Sequence[float]) -> Predict:
     """A predictor with the probabilities `first` at the start, and `after[t]` after token t."""
     return lambda texts: torch.tensor([after[t[-1]] if t else first for t in texts]).log()
 
 
-def searched(search: Callable[..., Any], predict: Predict, *settings: int) -> Any:
+def searched(
+    search: Callable[..., Any], predict: Predict, width: int, new_tokens: int, end: int
+) -> Any:
     """The result of a beam search, given a slow step that scores every text from its start."""
 
     after = functools.cache(lambda *text: predict([list(text)])[0].tolist())
@@ -27,12 +33,15 @@ def searched(search: Callable[..., Any], predict: Predict, *settings: int) -> An
         return math.fsum(after(*text[:n])[token] for n, token in enumerate(text))
 
     def step(beams: Sequence[tuple[Tokens, float]], log_probs: torch.Tensor, keep: int) -> Any:
-        if not torch.equal(log_probs, predict([text for text, _ in beams])):
+        if len(beams) > width:
+            raise InputError(f"There are {len(beams)} beams. Keep only the best `width` of them.")
+        wanted = predict([text for text, _ in beams])
+        if log_probs.shape != wanted.shape or not torch.allclose(log_probs, wanted, atol=1e-3):
             raise InputError("Call `predict` anew for each step, on the present beams' tokens.")
         texts = [[*text, token] for text, _ in beams for token in range(log_probs.shape[1])]
         return [(text, score(text)) for text in sorted(texts, key=score, reverse=True)[:keep]]
 
-    return search(predict, *settings, step=step)
+    return search(predict, width, new_tokens, end, step)
 
 
 def examples_of(dataset: Any) -> list[Any]:
@@ -40,14 +49,6 @@ def examples_of(dataset: Any) -> list[Any]:
     if stray := [type(each).__name__ for each in examples if not isinstance(each, list)]:
         raise InputError(f"An example must be a plain list of token ids, not a {stray[0]}.")
     return examples
-
-
-def as_tensors(*results: object) -> tuple[object, ...]:
-    for result in results:
-        if not isinstance(result, torch.Tensor) or result.is_floating_point():
-            kind = getattr(result, "dtype", type(result).__name__)
-            raise InputError(f"The model needs a tensor of whole numbers here, not {kind}.")
-    return results
 
 
 def epochs_of(
@@ -58,8 +59,10 @@ def epochs_of(
     def collate(examples: Sequence[Tokens]) -> dict[str, list[int]]:
         return {"lengths": [len(example) for example in examples]}
 
-    loader = make_loader([[-length] * length for length in lengths], collate, batch_size)
-    with explained("Pass `collate` to the DataLoader as its collate_fn.", RuntimeError, TypeError):
+    dataset = [[5 * length % 7] * length for length in lengths]
+    loader = make_loader(dataset, collate, batch_size)
+    advice = "The DataLoader needs a batch_sampler of lists of positions, and a collate_fn."
+    with explained(advice, IndexError, RuntimeError, TypeError):
         return [[batch["lengths"] for batch in loader] for _ in range(20)]
 
 

@@ -6,12 +6,11 @@ from unittest import mock
 import numpy as np
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
-from transformers import GPTNeoConfig, PreTrainedTokenizerFast, modeling_flash_attention_utils
+from transformers import GPTNeoConfig, PreTrainedTokenizerFast
+from transformers import modeling_flash_attention_utils as flash
 
 # Importing GPT-Neo would otherwise go to the Hub, unasked, for GPU code that we never use.
-with mock.patch.object(
-    modeling_flash_attention_utils, "is_flash_attn_available", lambda **_: False
-):
+with mock.patch.object(flash, "is_flash_attn_available", lambda **_: False, create=True):
     from transformers import GPTNeoForCausalLM
 
 END_TOKEN = "<|endoftext|>"

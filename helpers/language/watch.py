@@ -7,7 +7,7 @@ import torch
 from torch.nn.utils import parameters_to_vector
 
 from helpers.arguments import InputError
-from helpers.language import tiny
+from helpers.language import calls, tiny
 
 Batch: TypeAlias = Mapping[str, torch.Tensor]
 
@@ -33,7 +33,7 @@ def gradients_used(model: torch.nn.Module, optimiser: torch.optim.Optimizer) -> 
         parts = [torch.zeros_like(w) if w.grad is None else w.grad for w in model.parameters()]
         used.append(parameters_to_vector(parts).double())
 
-    optimiser.register_step_pre_hook(note)
+    optimiser.register_step_post_hook(note)
     return used
 
 
@@ -62,20 +62,20 @@ def verdict_on(used: torch.Tensor, wanted: torch.Tensor, earlier: Sequence[torch
 
 
 def two_steps(train_step: Callable[..., Any], batches: Sequence[Batch], seed: int) -> Any:
-    """A report on a training step, called on two batches with an optimiser that stands still."""
-    model = tiny.model(seed)
-    optimiser = torch.optim.SGD(model.parameters(), lr=0)
+    """A report on a training step. Before its second call, the weights are put back."""
+    model, fresh = tiny.model(seed), tiny.model(seed)
+    optimiser = torch.optim.SGD(model.parameters(), lr=0.1)
     used, passes = gradients_used(model, optimiser), passes_of(model)
-    losses = [train_step(model, dict(batch), optimiser) for batch in batches]
-    gradient = "none"
-    if len(used) == 2:
-        fresh = tiny.model(seed)
-        gradient = verdict_on(used[1], flat_gradient(fresh(**batches[1]).loss, fresh), used[:1])
+    losses = []
+    for batch in batches:
+        model.load_state_dict(fresh.state_dict())
+        losses.append(calls.number(train_step(model, dict(batch), optimiser)))
+    wanted = flat_gradient(fresh(**batches[-1]).loss, fresh)
     return {
-        "losses": ["a tensor" if torch.is_tensor(loss) else loss for loss in losses],
         "optimiser steps": len(used),
-        "second gradient": gradient,
+        "second gradient": verdict_on(used[-1], wanted, used[:-1]) if used else "none",
         "mode": passes[0]["mode"] if passes else "never run",
+        "losses": losses,
     }
 
 
