@@ -22,6 +22,7 @@ dependencies:
   - nh3>=0.2.18,<0.4
   - numpy>=2.1,<3
   - pandas>=2.2,<4
+  - psutil>=6,<8
   - pygments>=2.18,<3
   - rich>=13.7,<16
   - scipy>=1.14,<2
@@ -33,4 +34,5 @@ dependencies:
   - typer>=0.16,<1
   - pip
   - pip:
+      # This also brings py-landlock and pyseccomp, which conda-forge lacks.
       - --editable .

@@ -1,6 +1,7 @@
 """The kinds of cell, and what this grader notes in their metadata."""
 
 import ast
+import contextlib
 from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -65,7 +66,7 @@ def as_python(source: str) -> str:
 
 def statements(source: str) -> list[ast.stmt]:
     """The statements at the top level of a cell, if it parses at all."""
-    try:
-        return ast.parse(as_python(source)).body
-    except (MemoryError, RecursionError, SyntaxError, ValueError):
-        return []
+    for spelling in (str, as_python):  # the second is slow, and most cells have no magics
+        with contextlib.suppress(MemoryError, RuntimeError, SyntaxError, ValueError):
+            return ast.parse(spelling(source)).body
+    return []

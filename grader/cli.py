@@ -56,6 +56,21 @@ def release(assignment: Assignment = None) -> None:
 
 
 @app.command()
+def collect(
+    assignment: Annotated[str, typer.Argument(help="A folder's name in source/.")],
+    path: Annotated[Path, typer.Argument(help="A zip or a folder of <student id>/<files>.")],
+) -> None:
+    """Take a class's uploads into submitted/.
+
+    Notebooks are recognised by their content, whatever they are called, and in zips too. The
+    originals are kept in downloaded/. The exit status is 1 if anything cannot be graded.
+    """
+    from grader import commands
+
+    raise typer.Exit(0 if commands.collect(_course(), assignment, path) else 1)
+
+
+@app.command()
 def grade(
     assignment: Assignment = None,
     student: Annotated[str | None, typer.Option(metavar="ID", help="Only this student.")] = None,
@@ -64,6 +79,10 @@ def grade(
         typer.Option(metavar="N", min=1, help="Notebooks run at once. By default, one a core."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Also regrade what is unchanged.")] = False,
+    unconfined: Annotated[
+        bool,
+        typer.Option("--unconfined", help="Let students' code reach your files and the network."),
+    ] = False,
 ) -> None:
     """Grade what is new or changed, and show the scores.
 
@@ -72,7 +91,8 @@ def grade(
     """
     from grader import commands
 
-    raise typer.Exit(0 if commands.grade(_course(), assignment, student, jobs, force) else 1)
+    course = _course().with_settings(Limits={"confined": False} if unconfined else {})
+    raise typer.Exit(0 if commands.grade(course, assignment, student, jobs, force) else 1)
 
 
 @app.command()
@@ -85,6 +105,21 @@ def feedback(assignment: Assignment = None) -> None:
     from grader import commands
 
     commands.feedback(_course(), assignment)
+
+
+@app.command()
+def export(
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    assignment: Assignment = None,
+) -> None:
+    """Write the grades as CSV.
+
+    Each student has a status: graded, awaiting marking, not graded, unreadable or missing. Only
+    the first has a score.
+    """
+    from grader import commands
+
+    commands.export(_course(), assignment, to)
 
 
 def _course() -> "Course":

@@ -1,15 +1,18 @@
 """What each subcommand does, once its arguments have been read."""
 
+from collections import Counter
 from pathlib import Path
 
+from grader import collecting
 from grader import demo as made_up
+from grader import export as exporting
 from grader.course import Course
 from grader.errors import CourseError
 from grader.feedback import write_feedback
-from grader.grading import grade_class
-from grader.marks import Marks, read_marks
+from grader.grading import grade_class, registered_master
+from grader.marks import Marks
 from grader.release import release as release_assignment
-from grader.terminal import count, progress, say, show_scores, shown
+from grader.terminal import count, progress, say, show_collection, show_scores, shown
 
 
 def release(course: Course, only: str | None = None) -> None:
@@ -24,6 +27,18 @@ def release(course: Course, only: str | None = None) -> None:
             )
 
 
+def collect(course: Course, name: str, download: Path) -> bool:
+    """Returns whether all of it can be graded."""
+    (assignment,) = course.assignments(name)
+    with course.lock():
+        with course.gradebook() as gradebook:
+            master = registered_master(course, gradebook, assignment)
+        with progress(f"Collecting {assignment}", None):
+            collection = collecting.collect(course, master, download)
+    show_collection(assignment, collection)
+    return not (collection.unreadable or collection.strays)
+
+
 def grade(
     course: Course,
     only: str | None = None,
@@ -35,7 +50,10 @@ def grade(
     classes = _classes(course, "submitted", only, student)
     if not classes:
         example = course.folder("submitted", only or "<assignment>", student or "<student id>")
-        raise CourseError(f"There is nothing to grade. Put each hand-in in {shown(example)}/.")
+        raise CourseError(
+            f"There is nothing to grade. Put each hand-in in {shown(example)}/, as "
+            "`course collect` does."
+        )
     is_complete = True
     with course.lock():
         for assignment, students in classes.items():
@@ -43,10 +61,8 @@ def grade(
                 report = grade_class(
                     course, assignment, students, jobs=jobs, force=force, on_done=advance
                 )
-            with course.gradebook() as gradebook:
-                marks = read_marks(gradebook, assignment, student)
             say()
-            show_scores(assignment, report, marks)
+            show_scores(assignment, report)
             is_complete &= not report.ungradable
     return is_complete
 
@@ -73,8 +89,21 @@ def feedback(course: Course, only: str | None = None) -> dict[Path, Marks]:
     return pages
 
 
+def export(course: Course, only: str | None, path: Path) -> None:
+    if path.suffix.lower() != ".csv":
+        raise CourseError(f"The grades are written as CSV, so {path.name} should end in .csv.")
+    assignments = course.assignments(only) if only else list(_classes(course, "submitted", None))
+    if not assignments:
+        raise CourseError("Nothing has been handed in yet. Run `course collect` first.")
+    with course.lock():
+        rows = exporting.export(course, assignments, path)
+    statuses = Counter(row["status"] for row in rows)
+    tally = ", ".join(f"{number} {status}" for status, number in statuses.most_common())
+    say(f"Wrote {shown(path)}: {tally or 'no students'}. Only those that are graded have a score.")
+
+
 def demo(course: Course, folder: Path, size: int) -> bool:
-    copy = made_up.copy_course(course, folder)
+    copy = made_up.copy_course(course, folder).for_own_code()
     say(f"A copy of the course is in {shown(folder)}, with {count(size, 'made-up student')}.")
     release(copy)
     for assignment in copy.assignments():

@@ -1,6 +1,7 @@
 """A course folder, laid out and configured as nbgrader has it."""
 
 import contextlib
+import copy
 import glob
 import logging
 import os
@@ -14,11 +15,13 @@ from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import find_all_files
+from sqlalchemy import make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 
 from grader.errors import CourseError
 from grader.limits import Limits
+from grader.sandbox.walls import why_unavailable
 
 ANY = "\0"
 # nbgrader narrates every step. What matters of it is reported in this grader's own words.
@@ -55,6 +58,27 @@ class Course:
     def limits(self) -> Limits:
         return Limits(config=self.config)
 
+    @property
+    def places(self) -> list[str]:
+        """The course folder, and those of its parts that may have been put elsewhere."""
+        steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
+        parts = [getattr(self.directory, f"{step}_directory") for step in steps]
+        database = make_url(self.directory.db_url).database or ""
+        return [str(self.root / part) for part in ("", "downloaded", database, *parts)]
+
+    @property
+    def excluded(self) -> set[str]:
+        return set(self.directory.student_id_exclude.split(","))
+
+    def with_settings(self, **sections: dict[str, object]) -> "Course":
+        config = copy.deepcopy(self.config)
+        config.merge(Config(sections))
+        return Course(config, self.directory)
+
+    def for_own_code(self) -> "Course":
+        """The instructor's code runs anywhere. Where it can, it is confined like a student's."""
+        return self.with_settings(Limits={"confined": False}) if why_unavailable() else self
+
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where a step ("source", "release", "submitted", ...) keeps an assignment."""
         name = getattr(self.directory, f"{step}_directory")
@@ -78,8 +102,7 @@ class Course:
         return [Path(only).name]
 
     def students(self, step: str, assignment: str) -> list[str]:
-        excluded = self.directory.student_id_exclude.split(",")
-        return [name for name in _names(self.folder(step, assignment, ANY)) if name not in excluded]
+        return [s for s in _names(self.folder(step, assignment, ANY)) if s not in self.excluded]
 
     def files(self, folder: Path) -> dict[str, Path]:
         """The files below a folder that nbgrader does not ignore, by relative name."""

@@ -1,17 +1,18 @@
 """Running a rebuilt notebook within its time limits, and judging its checks."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import partial
 
 from nbformat import NotebookNode
 
 from grader import outputs
-from grader.cells import is_skipped, is_test
+from grader.cells import is_skipped, is_test, noted
 from grader.limits import Limits
-from grader.sandbox.kernel import Error, Kernel, Mode, Reply, Stop
+from grader.sandbox.kernel import Error, Kernel, Mode, Reply
 from grader.sandbox.launcher import Launcher
+from grader.sandbox.meter import Stop
+from grader.sandbox.scratch import Scratch
 from grader.steps import Step, steps_of
 from helpers.checks import Check, Failure, Fault
 from helpers.plain import Plain
@@ -29,10 +30,10 @@ class Outcome:
 
 
 def execute(
-    notebook: NotebookNode, launcher: Launcher, folder: Path, limits: Limits
+    notebook: NotebookNode, launcher: Launcher, scratch: Scratch, limits: Limits
 ) -> dict[int, Outcome]:
     """The outcome of each code cell that grading runs, by its position."""
-    run = Run(launcher, folder, limits)
+    run = Run(launcher, scratch, limits, noted(notebook, "left_to_students"))
     outcomes = {}
     try:
         for position, cell in enumerate(notebook.cells):
@@ -46,24 +47,27 @@ def execute(
 class Run:
     """A student's process. If a cell kills it, a new one catches up on the cells before."""
 
-    def __init__(self, launcher: Launcher, folder: Path, limits: Limits) -> None:
-        self._start = lambda: Kernel(launcher, folder, int(limits.memory_gb * 2**30))
+    def __init__(
+        self, launcher: Launcher, scratch: Scratch, limits: Limits, left_to_students: list[str]
+    ) -> None:
+        self._start = partial(Kernel, launcher, scratch, limits.allowance, left_to_students)
         self._kernel = self._start()
-        self._cell_seconds = limits.cell_seconds
-        self._deadline = time.monotonic() + limits.notebook_seconds
+        self._cell_seconds, self._seconds_left = limits.cell_seconds, limits.notebook_seconds
+        self._room = outputs.Room(limits.output_mb)
         self._history: list[tuple[int, Step]] = []
 
     def cell(self, position: int, steps: Sequence[Step]) -> Outcome:
         self._revive()
         outcome = Outcome()
-        deadline = time.monotonic() + self._cell_seconds
+        left_at_the_start = self._seconds_left
         for step in steps:
-            reply = self._send(position, step, deadline)
-            outcome.outputs += outputs.safe_outputs(reply.outputs)
+            used = left_at_the_start - self._seconds_left
+            reply = self._send(position, step, self._cell_seconds - used)
+            outcome.outputs += self._room.take(reply.outputs)
             outcome.error = reply.error
             outcome.last_value = None if step.check else reply.value
             is_slow = reply.error and reply.error.kind == Stop.CELL_TIME
-            if self._kernel.alive and (step.mode is Mode.CELL or not is_slow):
+            if self._kernel.alive and (step.mode in (Mode.CELL, Mode.GIVEN) or not is_slow):
                 self._history.append((position, step))
             if reply.error:
                 outcome.interrupted_check = step.check
@@ -76,21 +80,22 @@ class Run:
     def close(self) -> None:
         self._kernel.close()
 
-    def _send(self, position: int, step: Step, deadline: float) -> Reply:
-        now = time.monotonic()
-        if now >= self._deadline:
+    def _send(self, position: int, step: Step, seconds: float) -> Reply:
+        if self._seconds_left <= 0:
             return Reply(error=Error(Stop.NOTEBOOK_TIME))
-        seconds = max(min(deadline, self._deadline) - now, 1e-3)
-        reply = self._kernel.run(position, step.code, step.mode, seconds)
-        if reply.error and reply.error.kind == Stop.CELL_TIME and deadline > self._deadline:
+        is_last, before = self._seconds_left < seconds, self._kernel.meter.seconds
+        allowed = max(min(seconds, self._seconds_left), 1e-3)
+        reply = self._kernel.run(position, step.code, step.mode, allowed)
+        self._seconds_left -= self._kernel.meter.seconds - before
+        if reply.error and reply.error.kind == Stop.CELL_TIME and is_last:
             return Reply(error=Error(Stop.NOTEBOOK_TIME), outputs=reply.outputs)
         return reply
 
     def _revive(self) -> None:
-        while not self._kernel.alive and time.monotonic() < self._deadline:
+        while not self._kernel.alive and self._seconds_left > 0:
             self._kernel = self._start()
             for index, (position, step) in enumerate(self._history):
-                self._send(position, step, time.monotonic() + self._cell_seconds)
+                self._send(position, step, self._cell_seconds)
                 if not self._kernel.alive:
                     del self._history[index]
                     break

@@ -99,6 +99,8 @@ def _heading(cell: NotebookNode) -> str | None:
 
 
 def _work(cell: NotebookNode) -> Work | None:
+    if noted(cell, "is_repeat"):
+        return None
     is_shown = (noted(cell, "theirs") or is_solution(cell)) and not is_protected(cell)
     saved, hint = noted(cell, "saved_outputs", []), noted(cell, "hint")
     if not is_shown:
@@ -106,7 +108,7 @@ def _work(cell: NotebookNode) -> Work | None:
     if not (saved or (is_shown and cell.source.strip())):
         return None
     return Work(
-        source=cell.source if is_shown else "",
+        source=noted(cell, "typed", cell.source) if is_shown else "",
         is_code=cell.cell_type == "code",
         outputs=saved,
         pictures=list(cell.get("attachments", {}).values()) if is_shown else [],

@@ -13,9 +13,11 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from grader.autograded import is_from
 from grader.cells import noted
 from grader.course import Course
 from grader.exercises import exercises, subtotals
+from grader.lateness import apply_late_rule
 from grader.marks import Marks, read_marks
 from grader.master import read_notebook
 from grader.outputs import clean_html
@@ -35,11 +37,14 @@ def write_feedback(
     it is passed over.
     """
     with course.gradebook() as gradebook:
+        apply_late_rule(course, gradebook, assignment)
         marks = read_marks(gradebook, assignment)
         ours = Records(course, gradebook, assignment).fingerprints() if marks else {}
     pages = {}
     for student in filter(ours.__contains__, students):
         graded = course.folder("autograded", assignment, student)
+        if not is_from(graded, ours[student]):
+            continue
         folder = course.folder("feedback", assignment, student)
         for name, notebook_marks in marks.get(student, {}).items():
             path, page = graded / f"{name}.ipynb", folder / f"{name}.html"

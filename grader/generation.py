@@ -51,6 +51,7 @@ def _explain(assignment: str, log: list[logging.LogRecord], error: Exception) ->
     if "submissions associated with it" in cause:
         advice = (
             "Once work has been graded, the cells' contents can change, but not which graded "
-            "cells or notebooks there are. Put those back as they were."
+            "cells or notebooks there are. Put those back as they were. To drop a test, give it 0 "
+            "points. To add one, write it into a test cell that exists, and raise its points."
         )
     return f"nbgrader could not generate {assignment}: {cause}\n{advice} release/ is unchanged."

@@ -1,25 +1,30 @@
 """`course grade`: many jobs at once, and one writer for their results."""
 
 import os
-import shutil
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-import nbformat
 from nbgrader.api import Gradebook
 
+from grader.autograded import is_from, write_autograded
 from grader.cells import noted
 from grader.course import Course
 from grader.errors import CourseError, UngradableError
+from grader.folders import recover
 from grader.generation import generated
-from grader.handin import read_files
-from grader.job import Graded, fingerprint, grade, write_files
+from grader.job import Graded, fingerprint, grade
+from grader.lateness import apply_late_rule
+from grader.marks import Marks, read_marks
 from grader.master import Master, has_unreleased_tests, load_master
+from grader.recognition import read_submitted
 from grader.records import Records
+
+# The formgrader writes a student's id into its pages as it is.
+MARKUP = '<"\\'
 
 
 @dataclass
@@ -30,6 +35,8 @@ class Report:
     unchanged: list[str] = field(default_factory=list)
     ungradable: dict[str, str] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
+    before: dict[str, dict[str, Marks]] = field(default_factory=dict)
+    after: dict[str, dict[str, Marks]] = field(default_factory=dict)
     has_unreleased_tests: bool = False
 
 
@@ -48,7 +55,9 @@ def grade_class(
         records = Records(course, gradebook, assignment)
         known = records.fingerprints()
         report.has_unreleased_tests = has_unreleased_tests(course, master)
+        report.before = read_marks(gradebook, assignment)
         for student in students:
+            recover(course.folder("autograded", assignment, student))
             if (
                 not force
                 and student in known
@@ -66,19 +75,26 @@ def grade_class(
                     earlier = " The earlier result stands." if student in known else ""
                     report.ungradable[student] = f"{error}{earlier}"
                 else:
-                    _write_autograded(course.folder("autograded", assignment, student), graded)
+                    if graded.fingerprint != known.get(student):
+                        _withdraw_feedback(course, master, student)
+                    write_autograded(course.folder("autograded", assignment, student), graded)
                     records.save(student, graded)
                     report.graded.append(student)
                     notebooks = graded.notebooks.values()
                     report.notes[student] = [n for nb in notebooks for n in noted(nb, "notes")]
                 on_done()
+        apply_late_rule(course, gradebook, assignment)
+        report.after = read_marks(gradebook, assignment)
     return report
 
 
 def registered_master(course: Course, gradebook: Gradebook, assignment: str) -> Master:
-    """A fresh clone has release/ but no gradebook, so the tests may need registering first."""
-    is_known = any(a.name == assignment and a.notebooks for a in gradebook.assignments)
-    if not is_known and course.folder("release", assignment).exists():
+    """A fresh clone has release/ but no tests in its gradebook, and a killed run may leave some."""
+    with suppress(CourseError):
+        return load_master(course, gradebook, assignment)
+    is_in_use = any(a.name == assignment and a.num_submissions for a in gradebook.assignments)
+    if not is_in_use and course.folder("release", assignment).exists():
+        gradebook.db.rollback()
         with generated(course, assignment):
             gradebook.db.expire_all()
     return load_master(course, gradebook, assignment)
@@ -92,12 +108,17 @@ def usable_cores() -> int:
 
 def _is_current(course: Course, master: Master, student: str, known: str) -> bool:
     try:
-        handed_in = read_files(course, master.name, student)
+        uploads = read_submitted(course, master, student)
     except (OSError, UngradableError):
         return False
     folder = course.folder("autograded", master.name, student)
-    has_files = all((folder / name).exists() for name in master.notebooks if name in handed_in)
-    return has_files and fingerprint(master, handed_in) == known
+    return is_from(folder, known) and fingerprint(master, uploads) == known
+
+
+def _withdraw_feedback(course: Course, master: Master, student: str) -> None:
+    for name in master.notebooks:
+        page = course.folder("feedback", master.name, student) / Path(name).with_suffix(".html")
+        page.unlink(missing_ok=True)
 
 
 def _run_jobs(
@@ -114,8 +135,10 @@ def _run_jobs(
     with ThreadPoolExecutor(jobs) as pool, closing(master.open_launcher()) as launcher:
 
         def job(student: str) -> Graded:
+            if set(student) & set(MARKUP):
+                raise UngradableError(f"An id cannot hold any of {MARKUP}. Rename the folder.")
             try:
-                return grade(master, read_files(course, master.name, student), launcher)
+                return grade(master, read_submitted(course, master, student), launcher)
             except CourseError:
                 raise
             except Exception as error:  # whatever one student hands in, the rest are graded
@@ -127,13 +150,3 @@ def _run_jobs(
             running |= {pool.submit(job, student): student for student in islice(queue, len(done))}
             for future in done:
                 yield running.pop(future), future
-
-
-def _write_autograded(folder: Path, graded: Graded) -> None:
-    notebooks = {name: nbformat.v4.writes(nb).encode() for name, nb in graded.notebooks.items()}
-    staging = folder.with_name(f".{folder.name}.new")
-    shutil.rmtree(staging, ignore_errors=True)
-    write_files(staging, graded.files | notebooks)
-    if folder.exists():
-        shutil.rmtree(folder)
-    staging.rename(folder)

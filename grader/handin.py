@@ -1,16 +1,18 @@
 """Reading what a student handed in, keeping only what grading may rely on."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from nbformat import NotebookNode
 
-from grader.course import Course
 from grader.errors import UngradableError
-from grader.outputs import images, safe_outputs, text
+from grader.limits import Limits
+from grader.outputs import Room, images, text
 
-MAX_CELLS = 2000
+# Colab puts a picture into the text itself, where Jupyter attaches it.
+PASTED_PICTURE = re.compile(r"\]\(data:(image/\w+);base64,([\w+/=]+)\)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,55 +21,69 @@ class HandedCell:
     source: str
     cell_id: str
     grade_id: str
+    checksum: str
     outputs: list[NotebookNode]
     attachments: dict[str, dict[str, str]]
 
 
-def read_files(course: Course, assignment: str, student: str) -> dict[str, bytes]:
-    paths = course.files(course.folder("submitted", assignment, student))
-    for name, path in paths.items():
-        if path.is_symlink() or not path.is_file():
-            raise UngradableError(f"{name} is a link or a device. Put the file itself there.")
-    size, limit = sum(path.stat().st_size for path in paths.values()), course.limits.submission_mb
-    if size > limit * 1e6:
-        raise UngradableError(
-            f"Its files take {size / 1e6:.0f} MB, and Limits.submission_mb allows {limit:g}."
-        )
-    return {name: path.read_bytes() for name, path in paths.items()}
+def may_be_a_notebook(name: str, content: bytes) -> bool:
+    """Browsers and mail programs add .txt or .json to the name, or take the ending off."""
+    is_json = content[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    return name.lower().endswith(".ipynb") or (is_json and b'"cell_type"' in content)
 
 
-def read_cells(name: str, content: bytes) -> list[HandedCell]:
+def read_cells(name: str, content: bytes, limits: Limits) -> list[HandedCell]:
     if not content.strip():
-        raise UngradableError(f"{name} is empty. Ask for it again.")
+        raise UngradableError(f"{name} is empty.")
     try:
         notebook = json.loads(content, strict=False)
-    except (RecursionError, ValueError):
+    except RecursionError:
+        raise UngradableError(f"{name} is not a notebook: it is nested far too deeply.") from None
+    except ValueError:
         cause = "is cut off or damaged" if b'"cells"' in content else "is not a notebook"
-        raise UngradableError(f"{name} {cause}. Ask for the .ipynb file again.") from None
+        raise UngradableError(f"{name} {cause}.") from None
     match notebook:
-        case {"cells": list(cells)} if len(cells) > MAX_CELLS:
-            raise UngradableError(f"{name} has {len(cells)} cells, and the limit is {MAX_CELLS}.")
+        case {"cells": list(cells)} if len(cells) > limits.cells:
+            raise UngradableError(
+                f"{name} has {len(cells)} cells, and Limits.cells allows {limits.cells}."
+            )
         case {"cells": list(cells)}:
-            return [_read_cell(cell) for cell in cells if isinstance(cell, dict)]
-    raise UngradableError(f"{name} is not a notebook. Ask for the .ipynb file again.")
-
-
-def _read_cell(cell: dict[str, Any]) -> HandedCell:
-    match cell.get("metadata"):
-        case {"nbgrader": {"grade_id": str(grade_id)}}:
-            pass
+            room = Room(limits.output_mb)
+            handed = [_read_cell(cell, room) for cell in cells if isinstance(cell, dict)]
         case _:
-            grade_id = ""
-    attachments = cell.get("attachments")
+            raise UngradableError(f"{name} is not a notebook.")
+    if (size := sum(len(cell.source) for cell in handed) / 1e6) > limits.text_mb:
+        raise UngradableError(
+            f"{name} has {size:.3g} MB of text, and Limits.text_mb allows {limits.text_mb:g}."
+        )
+    return handed
+
+
+def _read_cell(cell: dict[str, Any], room: Room) -> HandedCell:
+    metadata = _dictionary(cell.get("metadata"))
+    nbgrader = _dictionary(metadata.get("nbgrader"))
+    attachments = _dictionary(cell.get("attachments"))
+    source, is_code = (
+        text(cell.get("source")).replace("\r\n", "\n"),
+        cell.get("cell_type") == "code",
+    )
+
+    def attach(picture: re.Match[str]) -> str:
+        attachments[name := f"pasted-{len(attachments)}"] = {picture[1]: picture[2]}
+        return f"](attachment:{name})"
+
     return HandedCell(
-        cell_type="code" if cell.get("cell_type") == "code" else "markdown",
-        source=text(cell.get("source")).replace("\r\n", "\n"),
-        cell_id=text(cell.get("id")),
-        grade_id=grade_id,
-        outputs=safe_outputs(cell.get("outputs")),
+        cell_type="code" if is_code else "markdown",
+        source=source if is_code else PASTED_PICTURE.sub(attach, source),
+        cell_id=text(cell.get("id") or metadata.get("id")),  # the second is Colab's
+        grade_id=text(nbgrader.get("grade_id")),
+        checksum=text(nbgrader.get("checksum")),
+        outputs=room.take(cell.get("outputs")),
         attachments={
-            text(name): images(bundle)
-            for name, bundle in (attachments.items() if isinstance(attachments, dict) else ())
-            if images(bundle)
+            text(n): images(bundle) for n, bundle in attachments.items() if images(bundle)
         },
     )
+
+
+def _dictionary(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

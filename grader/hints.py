@@ -11,7 +11,8 @@ from nbformat import NotebookNode
 
 from grader.cells import is_test, leading_blank_lines, noted
 from grader.limits import Limits
-from grader.sandbox.kernel import Error, Stop
+from grader.sandbox.kernel import Error
+from grader.sandbox.meter import Stop
 from helpers.checks import Check, Failure, Fault
 
 
@@ -34,11 +35,16 @@ def from_error(
 ) -> Hint:
     if error.is_stub:
         return Hint(kind=str(Fault.NOT_ATTEMPTED), label="", text="Not attempted.", code="")
+    memory = f"This needed more than the {limits.memory_gb:g} GB of memory allowed"
     what = {
         Stop.CELL_TIME: f"This ran past the limit of {limits.cell_seconds:g} s, and was stopped",
         Stop.NOTEBOOK_TIME: f"The notebook had used up its {limits.notebook_seconds:g} s",
         Stop.CRASH: "Python crashed, or was shut down, while running this",
-        "MemoryError": f"This needed more than the {limits.memory_gb:g} GB of memory allowed",
+        Stop.MEMORY: memory,
+        "MemoryError": memory,
+        Stop.PROCESSES: f"This started more than {limits.processes} processes and threads",
+        Stop.DISK: f"This wrote more than the {limits.disk_mb:g} MB of files allowed",
+        "PermissionError": "This was denied the network, or a file outside its own folder",
     }.get(error.kind, f"This stopped with {_with_article(error.kind)}")
     where, code = _place(error, cells)
     label, advice = (check.label, check.hint) if check else ("", "")

@@ -14,11 +14,23 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 import helpers
-from grader.cells import grade_id, is_protected, is_skipped, is_test, note, points, statements
+from grader.cells import (
+    as_released,
+    grade_id,
+    is_protected,
+    is_skipped,
+    is_test,
+    note,
+    noted,
+    points,
+    statements,
+)
 from grader.course import Course
 from grader.errors import CourseError
 from grader.limits import Limits
+from grader.names import names_in
 from grader.sandbox.launcher import Launcher, open_launcher
+from grader.sandbox.walls import why_unavailable
 from grader.steps import split_test
 
 
@@ -31,15 +43,18 @@ class Master:
     """The other files in the assignment's source folder."""
     students_may_replace: frozenset[str]
     limits: Limits
+    private: list[str]
+    """The course's own places, which students' code must not read."""
 
     @classmethod
     def of(cls, course: Course, name: str, notebooks: dict[str, NotebookNode]) -> "Master":
         paths = course.files(course.folder("source", name))
         files = {file: path.read_bytes() for file, path in paths.items() if path.suffix != ".ipynb"}
         replaceable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
-        master = cls(name, notebooks, files, frozenset(replaceable), course.limits)
+        master = cls(name, notebooks, files, frozenset(replaceable), course.limits, course.places)
         for file, notebook in notebooks.items():
             _require_python(file, notebook)
+            _note_what_is_asked(notebook)
             if master.uses_helpers:
                 _prepare_checks(file, notebook)
         return master
@@ -65,12 +80,11 @@ class Master:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything on the instructor's side that could change a grade."""
-        limits = self.limits
         described = [
             version("bandits-to-language-models"),
             self.notebooks,
             sorted(self.students_may_replace),
-            [limits.cell_seconds, limits.notebook_seconds, limits.memory_gb, limits.environment],
+            self.limits.described(),
         ]
         parts = {"": json.dumps(described, sort_keys=True).encode(), **self.files}
         if self.uses_helpers:
@@ -79,7 +93,15 @@ class Master:
         return digest(parts)
 
     def open_launcher(self) -> Launcher:
-        return open_launcher(self.libraries, self.limits.environment)
+        if self.limits.confined and (cause := why_unavailable()):
+            raise CourseError(
+                f"Students' code cannot be confined here: {cause}. Grade on Linux, in WSL2 or in a "
+                "Linux container. If you trust all of this code with your files, use `course grade "
+                "--unconfined`, or c.Limits.confined = False for nbgrader's own commands."
+            )
+        readable = [str(Path(path).expanduser().absolute()) for path in self.limits.readable]
+        walls = {"private": self.private, "readable": readable} if self.limits.confined else None
+        return open_launcher(self.libraries, self.limits.environment, walls)
 
 
 def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
@@ -105,7 +127,9 @@ def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
         if set(map(grade_id, cells)) != set(saved) or scored != maxima:
             raise stale
         for cell in filter(is_locked, cells):
-            note(cell, released=cell.source)
+            note(
+                cell, released=cell.source, released_checksum=cell.metadata.nbgrader.get("checksum")
+            )
             cell.source = saved[grade_id(cell)].source
             cell.metadata.nbgrader.checksum = saved[grade_id(cell)].checksum
     if not notebooks:
@@ -167,6 +191,22 @@ def _require_python(file: str, notebook: NotebookNode) -> None:
             f"{file} is in {language}, and `course` runs only Python. "
             "Use nbgrader's own commands for this assignment."
         )
+
+
+def _note_what_is_asked(notebook: NotebookNode) -> None:
+    """An answer must bind what its stub defines, and what its tests need and nothing else gives."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    given = {name for cell in code for name in names_in(cell.source).bound}
+    answer = None
+    for cell in code:
+        if is_solution(cell):
+            note(answer := cell, asks_for=sorted(names_in(as_released(cell)).defined))
+        elif is_test(cell) and answer:
+            missing = names_in(cell.source).needed - given
+            note(answer, asks_for=noted(answer, "asks_for") + sorted(missing))
+            given |= missing
+    theirs = (names_in(cell.source).defined for cell in code if not is_protected(cell))
+    note(notebook, left_to_students=sorted(set().union(*theirs)))
 
 
 def _prepare_checks(file: str, notebook: NotebookNode) -> None:

@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
+from nbgrader.utils import is_solution
 
-from grader.cells import as_released, grade_id
+from grader.cells import as_released, grade_id, is_test, noted
 from grader.handin import HandedCell
+from grader.names import names_in
 
 SIMILAR_ENOUGH = 0.6
 # Comparing texts takes quadratic time, and an edited cell is recognisable by its start.
 COMPARED_WORDS = 300
+STUB_LINES = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
 
 
 def match_cells(
@@ -30,16 +33,73 @@ def match_cells(
         # Prose that has been turned into code is no longer the instructor's cell.
         if cell.cell_type == "markdown" or master[position].cell_type == "code" or cell.grade_id:
             matches[cell] = position
-    for likeness in (_sameness, _similarity):
-        _match_by_content(master, handed, matches, likeness)
+    if len(matches) < len(handed):
+        _match_by_content(master, handed, matches, _sameness)
+        _match_moved(master, handed, matches)
+        _match_by_content(master, handed, matches, _similarity)
     return matches
+
+
+def is_changed(original: NotebookNode, cell: HandedCell) -> bool:
+    return cell.source.strip() != as_released(original).strip()
+
+
+def is_worked_on(master: NotebookNode, handed: Sequence[HandedCell]) -> bool:
+    released = {"", *(as_released(cell).strip() for cell in master.cells)}
+    return any(cell.source.strip() not in released for cell in handed)
+
+
+def resemblance(master: NotebookNode, handed: Sequence[HandedCell]) -> float:
+    """Above 0 if the cells come from this notebook. Ids prove little, as assignments share them."""
+    matches = match_cells(master.cells, handed)
+    graded = [cell for cell in master.cells if is_solution(cell) or is_test(cell)]
+    asked = {name for cell in graded for name in noted(cell, "asks_for", ())}
+    votes, prose = [], 0
+    for cell in handed:
+        original = master.cells[matches[cell]] if cell in matches else None
+        is_own = original is not None and _is_version_of(original, cell)
+        if original is not None and (is_solution(original) or is_test(original)):
+            is_generic = STUB_LINES.issuperset(map(str.strip, as_released(original).split("\n")))
+            if is_own and not is_generic:
+                votes.append(1)
+            elif is_test(original):
+                votes.append(-bool(cell.source.strip()))
+            else:
+                votes.append(int(not asked.isdisjoint(names_in(cell.source).defined)))
+        elif cell.grade_id and original is None:
+            votes.append(-1)
+        elif cell.cell_type == "markdown":
+            prose += 1 if is_own else -1
+        elif original is None and not asked.isdisjoint(names_in(cell.source).defined):
+            votes.append(1)
+    if graded and max(votes, default=-1) < 0:
+        return 0
+    return sum(votes) + prose / 4 + 0.1
+
+
+def _is_version_of(original: NotebookNode, cell: HandedCell) -> bool:
+    return (
+        not is_changed(original, cell)
+        or cell.checksum == noted(original, "released_checksum")
+        or _similarity(original, cell) >= SIMILAR_ENOUGH
+    )
+
+
+def _match_moved(
+    master: Sequence[NotebookNode], handed: Sequence[HandedCell], matches: dict[HandedCell, int]
+) -> None:
+    """Unchanged cells and their copies, wherever they stand."""
+    by_text = {as_released(cell).strip(): position for position, cell in enumerate(master)}
+    for cell in handed:
+        if cell not in matches and (position := by_text.get(cell.source.strip())) is not None:
+            matches[cell] = position
 
 
 def _match_by_content(
     master: Sequence[NotebookNode],
     handed: Sequence[HandedCell],
     matches: dict[HandedCell, int],
-    likeness: Callable[[str, str], float],
+    likeness: Callable[[NotebookNode, HandedCell], float],
 ) -> None:
     """Pair up cells that lie between the same two recognised neighbours."""
     taken = set(matches.values())
@@ -50,7 +110,7 @@ def _match_by_content(
             position = previous + 1
             while position < len(master) and position not in taken:
                 if master[position].cell_type == cell.cell_type:
-                    scores[position] = likeness(as_released(master[position]), cell.source)
+                    scores[position] = likeness(master[position], cell)
                 position += 1
             if max(scores.values(), default=0) >= SIMILAR_ENOUGH:
                 matches[cell] = max(scores, key=scores.__getitem__)
@@ -58,10 +118,17 @@ def _match_by_content(
         previous = matches.get(cell, previous)
 
 
-def _sameness(original: str, handed: str) -> float:
-    return original.strip() == handed.strip()
+def _sameness(original: NotebookNode, cell: HandedCell) -> float:
+    return not is_changed(original, cell)
 
 
-def _similarity(original: str, handed: str) -> float:
-    first, second = (source.split()[:COMPARED_WORDS] for source in (original, handed))
-    return SequenceMatcher(None, first, second, autojunk=False).ratio()
+def _similarity(original: NotebookNode, cell: HandedCell) -> float:
+    """Answers to different exercises can look much alike, so theirs goes by the names defined."""
+    if asked := noted(original, "asks_for"):
+        if not (defined := names_in(cell.source).defined).isdisjoint(asked):
+            return 1
+        if defined:
+            return 0
+    first, second = (text.split()[:COMPARED_WORDS] for text in (as_released(original), cell.source))
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    return matcher.ratio() if matcher.quick_ratio() >= SIMILAR_ENOUGH else 0

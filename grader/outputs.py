@@ -5,12 +5,15 @@ import re
 import nh3
 from nbformat import NotebookNode
 
+from grader.inert import without_active_maths
+
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 HTML_TAGS = nh3.ALLOWED_TAGS - {"a", "area", "img", "map"}
+MAX_OPEN_TAGS = 2000
 MAX_TEXT_CHARACTERS = 60_000
-MAX_CELL_CHARACTERS = 5_000_000
+MAX_HTML_CHARACTERS = 1_000_000
 
 
 def text(value: object) -> str:
@@ -37,19 +40,27 @@ def images(bundle: object) -> dict[str, str]:
 
 
 def clean_html(html: str) -> str:
-    return nh3.clean(html, tags=HTML_TAGS)
+    return without_active_maths(nh3.clean(html, tags=HTML_TAGS))
 
 
-def safe_outputs(outputs: object) -> list[NotebookNode]:
-    """Text, pictures and HTML without scripts, up to a size. All else is dropped."""
-    kept: list[NotebookNode] = []
-    room = MAX_CELL_CHARACTERS
-    for output in filter(None, map(_safe_output, outputs if isinstance(outputs, list) else [])):
-        room -= 1000 + len(output.get("text", "")) + sum(map(len, output.get("data", {}).values()))
-        if room < 0:
-            return [*kept, stream("[The rest of this cell's output was cut.]")]
-        kept.append(output)
-    return kept
+class Room:
+    """What is left of one notebook's allowance for output. No cell takes more than half."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._left = self._whole = megabytes * 1e6
+
+    def take(self, outputs: object) -> list[NotebookNode]:
+        """Text, pictures and HTML without scripts, while there is room. All else is dropped."""
+        kept: list[NotebookNode] = []
+        floor = max(self._left - self._whole / 2, 0)
+        for output in filter(None, map(_safe_output, outputs if isinstance(outputs, list) else [])):
+            contents = [output.get("text", ""), *output.get("data", {}).values()]
+            size = 200 + sum(len(content.encode()) for content in contents)
+            if self._left - size < floor:
+                return [*kept, stream("[The rest of this cell's output was cut.]")]
+            self._left -= size
+            kept.append(output)
+        return kept
 
 
 def _safe_output(output: object) -> NotebookNode | None:
@@ -62,7 +73,10 @@ def _safe_output(output: object) -> NotebookNode | None:
             return None
         case {"data": dict(bundle)}:
             data = images(bundle)
-            if 0 < len(html := text(bundle.get("text/html"))) < MAX_CELL_CHARACTERS:
+            html = text(bundle.get("text/html"))
+            # The time to parse HTML grows with the square of its depth.
+            depth = html.count("<") - 2 * html.count("</")
+            if 0 < len(html) < MAX_HTML_CHARACTERS and depth < MAX_OPEN_TAGS:
                 data["text/html"] = clean_html(html)
             data["text/plain"] = _shortened(text(bundle.get("text/plain")))
             return NotebookNode(output_type="display_data", data=data, metadata={})

@@ -1,25 +1,27 @@
 """The classes that nbgrader_config.py names, so that nbgrader's commands do what ours do."""
 
 import re
-import weakref
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
+from nbgrader.converters import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from grader.cells import is_test
 from grader.course import Course
 from grader.errors import CourseError
+from grader.export import export
 from grader.feedback import render_page
-from grader.handin import read_files
-from grader.job import Graded, grade
+from grader.grading import grade_class
+from grader.lateness import apply_late_rule
 from grader.marks import read_marks
-from grader.master import Master, load_master, read_notebook
-from grader.records import Records
-from grader.sandbox.launcher import Launcher
+from grader.master import read_notebook
 
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
 
@@ -46,40 +48,43 @@ class CourseExporter(Exporter):
 
 
 class GradingExporter(CourseExporter):
-    """Does the whole job on nbgrader's first pass, which leaves nothing for its second."""
+    """Grades the class as soon as nbgrader has made it, and leaves nbgrader nothing to do.
+
+    Its own loop would first delete the earlier result, and enter an empty one in the gradebook.
+    """
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.file_extension = ".ipynb"
-        self._masters: dict[str, tuple[Master, Launcher]] = {}
-        self._latest: dict[tuple[str, str], Graded] = {}
-
-    def from_filename(self, filename: str, resources: Any = None, **_kwargs: Any) -> Any:
-        resources["output_extension"] = self.file_extension
-        path = Path(filename)
-        assignment, student = (resources["nbgrader"][key] for key in ("assignment", "student"))
-        if path.parent == self.course.folder("autograded", assignment, student):
-            return path.read_text(encoding="utf-8"), resources
+        converter: Any = self.parent
+        course = self.course.with_settings(Autograde={"create_student": converter.create_student})
+        converter.notebooks = sorted(n for each in converter.assignments.values() for n in each)
+        converter.assignments.clear()
         try:
-            with self.course.lock(), self.course.gradebook() as gradebook:
-                if assignment not in self._masters:
-                    master = load_master(self.course, gradebook, assignment)
-                    self._masters[assignment] = master, (launcher := master.open_launcher())
-                    weakref.finalize(self, launcher.close)
-                graded = self._graded(assignment, student)
-                Records(self.course, gradebook, assignment).save(student, graded, only=path.name)
+            with course.lock():
+                converter.run_pre_convert_hook()
+                names = _matching(course.assignments(), course.directory.assignment_id)
+                refused = [student for name in names for student in self._grade(course, name)]
+                converter.run_post_convert_hook()
         except CourseError as error:
-            self.log.error("%s: %s", student, error)
-            raise
-        return nbformat.v4.writes(graded.notebooks[path.name]), resources
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+        if refused:
+            raise NbGraderException(f"These were not graded: {', '.join(refused)}")
 
-    def _graded(self, assignment: str, student: str) -> Graded:
-        """nbgrader asks notebook by notebook, but one job grades all of a student's."""
-        if (assignment, student) not in self._latest:
-            master, launcher = self._masters[assignment]
-            graded = grade(master, read_files(self.course, assignment, student), launcher)
-            self._latest = {(assignment, student): graded}
-        return self._latest[assignment, student]
+    def _grade(self, course: Course, assignment: str) -> list[str]:
+        converter: Any = self.parent
+        students = _matching(course.students("submitted", assignment), course.directory.student_id)
+        report = grade_class(course, assignment, students, force=converter.force)
+        for student in report.graded:
+            converter.set_permissions(assignment, student)
+            self.log.info("%s", " ".join([f"{student} was graded.", *report.notes[student]]))
+        for student, cause in report.ungradable.items():
+            self.log.error("%s was not graded. %s", student, cause)
+        return list(report.ungradable)
+
+
+def _matching(names: list[str], pattern: str) -> list[str]:
+    return [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]
 
 
 class FeedbackExporter(CourseExporter):
@@ -95,5 +100,21 @@ class FeedbackExporter(CourseExporter):
             resources["nbgrader"][key] for key in ("assignment", "student", "notebook")
         )
         with self.course.gradebook() as gradebook:
+            apply_late_rule(self.course, gradebook, assignment, student)
             marks = read_marks(gradebook, assignment, student)[student][name]
         return render_page(read_notebook(Path(filename)), marks, name, student), resources
+
+
+class CsvExport(ExportPlugin):
+    """nbgrader's own file quotes nothing, and has 0 for whatever is not graded."""
+
+    def export(self, gradebook: Gradebook) -> None:
+        directory: CourseDirectory = self.parent.coursedir
+        course, wanted = Course(self.config, directory), list(map(str, self.assignment))
+        names = [a.name for a in gradebook.assignments if a.notebooks]
+        try:
+            with course.lock():
+                chosen = [name for name in names if name in (wanted or names)]
+                export(course, chosen, Path(self.to or "grades.csv"), list(map(str, self.student)))
+        except CourseError as error:
+            self.parent.fail("%s", error)

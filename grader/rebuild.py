@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from nbformat import NotebookNode, from_dict
-from nbgrader.utils import is_solution, is_task
+from nbgrader.utils import is_grade, is_solution, is_task
 
 from grader.cells import (
     as_released,
     grade_id,
+    is_answered,
     is_protected,
     is_skipped,
     is_test,
@@ -18,21 +19,19 @@ from grader.cells import (
     noted,
     statements,
 )
-from grader.errors import UngradableError
 from grader.handin import HandedCell
-from grader.matching import match_cells
+from grader.matching import is_changed, match_cells
+from grader.names import names_in
+from grader.ordering import in_working_order
 from grader.outputs import stream
 
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 SAVED_OUTPUT_LABEL = "[Not run in grading. Below is the output that the student saved.]"
 
 
-def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
+def rebuild(master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
     """The master's cells in the master's order, with the student's answers, edits and additions."""
     matches = match_cells(master.cells, handed)
-    graded = {i for i, cell in enumerate(master.cells) if is_solution(cell) or is_test(cell)}
-    if graded and graded.isdisjoint(matches.values()):
-        raise UngradableError(f"{name} has none of the exercises. Is it another assignment?")
     copies = defaultdict(list)
     for handed_cell in filter(matches.__contains__, handed):
         copies[matches[handed_cell]].append(handed_cell)
@@ -41,36 +40,66 @@ def rebuild(name: str, master: NotebookNode, handed: Sequence[HandedCell]) -> No
 
     notebook = copy.deepcopy(master)
     originals, notebook.cells = notebook.cells, list(additions[-1])
-    notes = []
+    notes: list[str] = []
+    if _are_moved(matches, versions, handed):
+        notes.append("Cells had been moved, and were put back in order.")
+    if any(grade_id(originals[i]) and not cell.grade_id for i, cell in versions.items()):
+        notes.append("Cells had lost their metadata, and were recognised without it.")
     for position, cell in enumerate(originals):
-        label = grade_id(cell) or cell.get("id")
+        label, apart = grade_id(cell) or cell.get("id"), []
         if version := versions.get(position):
-            if definitions := _added_definitions(cell, version):
-                notebook.cells.append(_own_cell("code", definitions))
-                notes.append(f"Imports or definitions added to the cell {label} were run apart.")
+            if carried := _carried_over(cell, version):
+                apart = [_own_cell(cell.cell_type, carried)]
+                notes.append(f"What was added to the cell {label} was moved to a cell of its own.")
+            elif is_protected(cell) and is_changed(cell, version):
+                notes.append(f"The read-only cell {label} differed, and has been put back.")
             _move_in(cell, version)
-        elif position in graded:
+        elif is_solution(cell) or is_test(cell):
             notes.append(f"The cell {label} was missing, and has been put back.")
         if is_solution(cell) and len(copies[position]) > 1:
             notes.append(f"The cell {label} was copied. Edited copies count as added cells.")
+            worked = [c for c in copies[position] if is_changed(master.cells[position], c)]
+            if len({each.source.strip() for each in worked}) > 1:
+                note(cell, has_versions=True)
         if is_solution(cell) or is_task(cell):
             below = [added.source for added in additions[position] if added.source.strip()]
             note(cell, added_below=below)
-        notebook.cells += [cell, *additions[position]]
+        notebook.cells += [*apart, cell] if is_test(cell) else [cell, *apart]
+        notebook.cells += additions[position]
+    _refer_stray_prose(notebook.cells, notes)
+    notebook.cells = in_working_order(notebook.cells, notes)
     _number_cells(notebook)
     note(notebook, notes=notes)
     return notebook
 
 
-def _is_changed(original: NotebookNode, cell: HandedCell) -> bool:
-    return cell.source.strip() != as_released(original).strip()
+def _are_moved(
+    matches: dict[HandedCell, int], versions: dict[int, HandedCell], handed: Sequence[HandedCell]
+) -> bool:
+    order = [matches[cell] for cell in handed if versions.get(matches.get(cell, -1)) is cell]
+    return order != sorted(order)
+
+
+def _refer_stray_prose(cells: Sequence[NotebookNode], notes: list[str]) -> None:
+    """A blank written answer is no zero while the student's own text could be the answer."""
+    claimed = {text for cell in cells if is_grade(cell) for text in noted(cell, "added_below", ())}
+    prose = [c for c in cells if c.cell_type == "markdown" and noted(c, "theirs")]
+    strays = [c.source for c in prose if noted(c, "added") and c.source.strip()]
+    for above, cell in zip([None, *cells], cells, strict=False):
+        if is_solution(cell) and is_grade(cell) and not is_answered(cell):
+            texts = [text for text in strays if text not in claimed]
+            if above and not is_solution(above) and any(above is each for each in prose):
+                texts.append(above.source)
+            if texts:
+                note(cell, added_below=texts)
+                notes.append(f"The cell {grade_id(cell)} is blank. Its answer may be in another.")
 
 
 def _choose_version(original: NotebookNode, copies: Sequence[HandedCell]) -> HandedCell:
     """Among copies of a cell: one that the student worked on, then the original, then the first."""
 
     def merit(cell: HandedCell) -> tuple[bool, bool]:
-        is_work = not is_protected(original) and _is_changed(original, cell)
+        is_work = not is_protected(original) and is_changed(original, cell)
         return is_work, cell.cell_id == original.get("id")
 
     return max(copies, key=merit)
@@ -89,7 +118,7 @@ def _place_additions(
         position = matches.get(cell)
         if position is not None and versions[position] is cell:
             anchor = position
-        elif position is None or _is_changed(master[position], cell):
+        elif position is None or is_changed(master[position], cell):
             # Go after any restored cells, or their stubs would undo what this one defines.
             while (
                 anchor + 1 < len(master)
@@ -114,7 +143,7 @@ def _own_cell(cell_type: str, source: str) -> NotebookNode:
 def _move_in(cell: NotebookNode, version: HandedCell) -> None:
     if is_protected(cell) and not is_skipped(cell):
         return
-    if not is_protected(cell) and _is_changed(cell, version):
+    if not is_protected(cell) and is_changed(cell, version):
         cell.source = version.source
         note(cell, theirs=True)
     if cell.cell_type == "markdown" and version.attachments and noted(cell, "theirs"):
@@ -125,14 +154,26 @@ def _move_in(cell: NotebookNode, version: HandedCell) -> None:
             cell.outputs = [stream(SAVED_OUTPUT_LABEL), *version.outputs]
 
 
-def _added_definitions(cell: NotebookNode, version: HandedCell) -> str:
-    """Imports, functions and classes that the student put where their code does not run."""
-    is_run = not is_protected(cell) and not is_skipped(cell)
-    if cell.cell_type != "code" or is_run or not _is_changed(cell, version):
+def _carried_over(cell: NotebookNode, version: HandedCell) -> str:
+    """What the student added to a cell in which their text would not be run, or not be shown."""
+    if not (is_protected(cell) or is_skipped(cell)) or not is_changed(cell, version):
         return ""
+    if cell.cell_type != "code":
+        given = set(as_released(cell).split("\n"))
+        return "\n".join(line for line in version.source.split("\n") if line not in given).strip()
+    taken = names_in(cell.source).bound
     known = set(map(ast.unparse, statements(cell.source)))
-    theirs = (ast.unparse(s) for s in statements(version.source) if isinstance(s, DEFINITIONS))
-    return "\n".join(definition for definition in theirs if definition not in known)
+    theirs = (ast.unparse(s) for s in statements(version.source) if _is_a_definition(s))
+    fresh = (text for text in theirs if text not in known)
+    return "\n".join(text for text in fresh if not taken >= (names_in(text).bound or {"*"}))
+
+
+def _is_a_definition(statement: ast.stmt) -> bool:
+    """An import, a function, a class, or a constant that takes no time to work out."""
+    if isinstance(statement, ast.Assign):
+        slow = (ast.Call, ast.comprehension, ast.Attribute)
+        return not any(isinstance(node, slow) for node in ast.walk(statement))
+    return isinstance(statement, DEFINITIONS)
 
 
 def _number_cells(notebook: NotebookNode) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections import defaultdict
 from datetime import datetime
-from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.api import (
@@ -16,12 +15,11 @@ from nbgrader.api import (
     SubmittedAssignment,
     SubmittedNotebook,
 )
-from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import is_grade, is_solution, is_task, parse_utc
 from sqlalchemy import JSON, Column, MetaData, String, Table, delete, insert, select
 
 from grader.cells import grade_id, is_answered, noted
-from grader.course import LOG, Course
+from grader.course import Course
 from grader.errors import UngradableError
 from grader.job import Graded
 
@@ -41,7 +39,6 @@ class Records:
         GRADED_FROM.create(gradebook.engine, checkfirst=True)
         self._course, self._db = course, gradebook.db
         self._assignment: Assignment = gradebook.find_assignment(assignment)
-        self._name = assignment
         # Plain values, because every commit makes SQLAlchemy read its objects again.
         self._layout = {
             notebook.id: (
@@ -80,20 +77,14 @@ class Records:
                 "Add them with `nbgrader db student add`."
             )
 
-    def save(self, student: str, graded: Graded, only: str | None = None) -> None:
-        """Save a submission, or `only` one notebook of it, in one transaction."""
+    def save(self, student: str, graded: Graded) -> None:
+        """Save a submission in one transaction."""
         submission = self._submission(student)
         submission.timestamp = _timestamp(graded) or submission.timestamp
-        saved = []
         for entry in submission.notebooks:
             file = self._layout[entry.notebook_id][0]
-            if only in (None, file):
-                self._save_notebook(entry, graded.notebooks.get(file), graded.fingerprint)
-                saved.append(file)
-        is_late = submission.total_seconds_late > 0
+            self._save_notebook(entry, graded.notebooks.get(file), graded.fingerprint)
         self._db.commit()
-        for file in saved if is_late else []:
-            self._apply_late_rule(student, file)
 
     def _submission(self, student: str) -> SubmittedAssignment:
         """Found or made here, because the gradebook's own methods commit at every step."""
@@ -137,12 +128,6 @@ class Records:
         record = {"submitted_notebook_id": entry.id, "fingerprint": fingerprint, "answers": answers}
         self._db.execute(insert(GRADED_FROM), record)
 
-    def _apply_late_rule(self, student: str, file: str) -> None:
-        names = {"assignment": self._name, "student": student, "notebook": Path(file).stem}
-        resources = {"nbgrader": names | {"db_url": self._course.directory.db_url}}
-        step = AssignLatePenalties(config=self._course.config, log=LOG)
-        step.preprocess(NotebookNode(cells=[]), resources)
-
 
 def _save_grade(grade: Grade, cell: NotebookNode | None, is_same_answer: bool) -> None:
     """A manual mark is always kept. It is put before the marker again if its basis has changed."""
@@ -153,7 +138,7 @@ def _save_grade(grade: Grade, cell: NotebookNode | None, is_same_answer: bool) -
     else:
         score = None  # a task
     if grade.manual_score is None:
-        grade.needs_manual_grade = score is None
+        grade.needs_manual_grade = score is None or bool(cell and noted(cell, "needs_review"))
     elif score != grade.auto_score or not is_same_answer:
         grade.needs_manual_grade = True
     grade.auto_score = score

@@ -18,6 +18,7 @@ from grader.errors import CourseError
 from grader.generation import generated
 from grader.job import Graded, grade
 from grader.master import Master, read_notebook
+from grader.uploads import Uploads
 
 LOOKS_LIKE_A_MARKER = re.compile(
     r"^[#= ]*(BEGIN|END)[ _-]*(HIDDEN[ _-]*TEST|MARK(ING)?[ _-]*SCHEME|SOLUTION)S?[#= ]*$",
@@ -33,7 +34,7 @@ class Released:
 
 
 def release(course: Course, assignment: str) -> Released:
-    master = _rehearse(course, assignment)
+    master = _rehearse(course.for_own_code(), assignment)
     folder = course.folder("release", assignment)
     with generated(course, assignment) as staged:
         _clear(course, folder)
@@ -63,7 +64,9 @@ def _rehearse(course: Course, assignment: str) -> Master:
     _check_markers(course, master)
     solution = {name: (course.folder("source", assignment) / name).read_bytes() for name in blank}
     with ThreadPoolExecutor(2) as pool, closing(master.open_launcher()) as launcher:
-        solved, unsolved = pool.map(lambda files: grade(master, files, launcher), [solution, blank])
+        solved, unsolved = pool.map(
+            lambda files: grade(master, Uploads(files), launcher), [solution, blank]
+        )
     faults = [
         f"The solution earns {noted(cell, 'score'):g} of {points(cell):g} in {where}:\n{_why(cell)}"
         for where, cell in _tests(solved)

@@ -7,20 +7,26 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
 from grader import hints, outputs
-from grader.cells import is_answered, is_test, note, noted, points
+from grader.cells import grade_id, is_answered, is_test, note, noted, points
 from grader.execution import Outcome
 from grader.hints import Hint
 from grader.limits import Limits
 from grader.sandbox.kernel import Error
+from grader.sandbox.meter import Stop
+
+# The instructor hears of these, since the cause may be a limit that is too tight for the course.
+WORTH_TELLING = {*Stop, "MemoryError", "PermissionError"}
+MAX_NOTES = 40
 
 
 def score(notebook: NotebookNode, outcomes: dict[int, Outcome], limits: Limits) -> None:
     """Note each graded cell's score (None if a person must mark it) and each failure's hints."""
     answer_error: Error | None = None
+    answer: NotebookNode | None = None
     for position, cell in enumerate(notebook.cells):
         outcome = outcomes.get(position)
         if is_solution(cell):
-            answer_error = outcome.error if outcome else None
+            answer, answer_error = cell, outcome.error if outcome else None
             if is_grade(cell):
                 note(cell, score=None if is_answered(cell) else 0.0)
         if outcome is None:
@@ -31,8 +37,22 @@ def score(notebook: NotebookNode, outcomes: dict[int, Outcome], limits: Limits) 
         hint = _hint(outcome, answer_error if is_test(cell) else None, notebook, limits)
         if is_test(cell):
             note(cell, score=0.0 if hint else _credit(cell, outcome))
+            if answer and noted(answer, "has_versions") and noted(cell, "score") < points(cell):
+                note(cell, needs_review=True)
+                _tell(
+                    notebook,
+                    f"There are several answers to {grade_id(answer)}. A person will look.",
+                )
+        if outcome.error and outcome.error.kind in WORTH_TELLING:
+            told = hints.from_error(outcome.error, None, [], limits)["text"]
+            _tell(notebook, f"In the cell {grade_id(cell) or position + 1}: {told}")
         if hint and (is_test(cell) or noted(cell, "theirs")):
             note(cell, hint=hint)
+
+
+def _tell(notebook: NotebookNode, message: str) -> None:
+    if message not in (notes := noted(notebook, "notes")) and len(notes) < MAX_NOTES:
+        notes.append(message)
 
 
 def _hint(

@@ -3,8 +3,8 @@
 import ast
 import builtins
 import functools
+import re
 import symtable
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeGuard
@@ -13,12 +13,15 @@ import numpy as np
 from nbformat import NotebookNode
 
 import helpers
-from grader.cells import as_python, is_test, noted
+from grader.cells import as_python, is_protected, is_test, noted
 from grader.errors import CourseError
+from grader.names import globals_of
 from grader.sandbox.kernel import Mode
 from helpers.checks import Check
 
 EXPECT = ("expect", "helpers.expect", "helpers.checks.expect")
+# These would have the shell run the test, and a student can alter the shell.
+WRAPPING_MAGIC = re.compile(r"\A\s*%%(capture|time)[ \t]*$", re.MULTILINE)
 TRUSTED_NAMES = {"np": np, "helpers": helpers} | {
     name: getattr(helpers, name) for name in helpers.__all__
 }
@@ -37,8 +40,8 @@ def steps_of(cell: NotebookNode) -> tuple[Step, ...]:
     if noted(cell, "has_checks"):
         return split_test(cell.source)
     if is_test(cell):
-        return (Step(as_python(cell.source), Mode.TEST),)
-    return (Step(cell.source, Mode.CELL),)
+        return (Step(as_python(WRAPPING_MAGIC.sub("pass", cell.source)), Mode.TEST),)
+    return (Step(cell.source, Mode.GIVEN if is_protected(cell) else Mode.CELL),)
 
 
 @functools.cache
@@ -84,7 +87,7 @@ def _check_step(call: ast.Call) -> Step:
     got, *others = call.args
     recipe = ast.unparse(ast.Call(ast.Name("Check"), others, call.keywords))
     allowed = {"Check", *TRUSTED_NAMES, *vars(builtins)}
-    if unknown := sorted(set(_globals_of(symtable.symtable(recipe, "", "eval"))) - allowed):
+    if unknown := sorted(set(globals_of(symtable.symtable(recipe, "", "eval"))) - allowed):
         raise CourseError(
             f"{where} uses `{unknown[0]}` outside its first argument. The other arguments are "
             "worked out by the grader, and may use only literals, np and helpers."
@@ -93,9 +96,3 @@ def _check_step(call: ast.Call) -> Step:
         return Step(ast.unparse(got), Mode.PROBE, eval(recipe, {**TRUSTED_NAMES, "Check": Check}))
     except Exception as error:
         raise CourseError(f"{where} fails with {type(error).__name__}: {error}") from None
-
-
-def _globals_of(scope: symtable.SymbolTable) -> Iterator[str]:
-    yield from (symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global())
-    for inner in scope.get_children():
-        yield from _globals_of(inner)

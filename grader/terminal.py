@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 
 if TYPE_CHECKING:
+    from grader.collecting import Collection
     from grader.grading import Report
     from grader.marks import Marks
 
@@ -49,9 +50,7 @@ def progress(title: str, total: int | None) -> Iterator[Callable[[], None]]:
         yield lambda: bar.advance(task)
 
 
-def show_scores(
-    assignment: str, report: "Report", marks: Mapping[str, Mapping[str, "Marks"]]
-) -> None:
+def show_scores(assignment: str, report: "Report") -> None:
     table = Table(title=assignment, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
     table.add_column("Student", overflow="fold")
     for heading in ("Score", "Out of", "Points to mark"):
@@ -62,20 +61,18 @@ def show_scores(
         if student in report.ungradable:
             table.add_row(_printable(student), "", "", "", "not graded", style="red")
             continue
-        notebooks = marks[student].values()
+        notebooks = report.after[student].values()
+        score, earlier = _total(report.after[student]), _total(report.before.get(student, {}))
+        is_changed = student in report.before and score != earlier
         table.add_row(
             _printable(student),
-            f"{round(sum(notebook.score for notebook in notebooks), 2):g}",
+            score,
             f"{sum(notebook.maximum for notebook in notebooks):g}",
             f"{sum(notebook.unmarked_points for notebook in notebooks):g}",
-            statuses[student],
+            f"changed from {earlier}" if is_changed else statuses[student],
         )
     console.print(table)
-    for student, notes in sorted(report.notes.items()):
-        for note in notes:
-            say(_printable(f"{student}: {note}"))
-    for student, cause in sorted(report.ungradable.items()):
-        say(_printable(f"{student} was not graded. {cause}"), "red")
+    _show_remarks(report.notes, report.ungradable, "was not graded")
     say(
         f"{len(report.graded)} graded, {len(report.unchanged)} unchanged, "
         f"{len(report.ungradable)} not graded."
@@ -86,6 +83,28 @@ def show_scores(
             f"To use the new one, run `course release {assignment}` and grade again.",
             "yellow",
         )
+
+
+def show_collection(assignment: str, collection: "Collection") -> None:
+    _show_remarks(collection.notes, collection.unreadable, "cannot be graded")
+    for name in collection.strays:
+        say(_printable(f"{name} is in no student's folder, and was not collected."), "red")
+    say(
+        f"{assignment}: {len(collection.new)} collected, {len(collection.unchanged)} unchanged, "
+        f"{len(collection.unreadable)} unreadable. The originals are in downloaded/."
+    )
+
+
+def _show_remarks(notes: Mapping[str, list[str]], causes: Mapping[str, str], fate: str) -> None:
+    for student, own in sorted(notes.items()):
+        for note in own:
+            say(_printable(f"{student}: {note}"))
+    for student, cause in sorted(causes.items()):
+        say(_printable(f"{student} {fate}. {cause}"), "red")
+
+
+def _total(notebooks: Mapping[str, "Marks"]) -> str:
+    return f"{round(sum(notebook.score for notebook in notebooks.values()), 2):g}"
 
 
 def _printable(text: str) -> str:

@@ -34,11 +34,12 @@ def course(folder, *arguments, status=0):
     return output.getvalue()
 
 
-def nbgrader(folder, *arguments):
+def nbgrader(folder, *arguments, status=0):
     result = subprocess.run(
         ["nbgrader", *arguments], cwd=folder, env=ACTIVATED, capture_output=True, text=True
     )
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == status, result.stderr
+    return result.stderr
 
 
 def gradebook(folder):

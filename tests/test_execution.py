@@ -1,12 +1,7 @@
 """Students' code that misbehaves loses only what depends on it, and gains nothing."""
 
 import json
-import os
-import signal
-import subprocess
-import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell
@@ -16,7 +11,8 @@ from grader.course import Course
 from grader.job import grade
 from grader.master import load_master
 from grader.sandbox.launcher import FIXED_VARIABLES, ColdLauncher
-from tests.support import ACTIVATED
+from grader.uploads import Uploads
+from tests.edits import LEFTOVERS
 from tests.tiny_course import DOUBLE, FULL_MARKS, SQUARE, TinyCourse, cell, notebook
 
 ONLY_DOUBLE_LOST = FULL_MARKS | {"test-double": 0}
@@ -36,7 +32,7 @@ SWALLOWS = """while True:
         ("import ctypes; ctypes.string_at(0)", "Python crashed"),
         ("return bytearray(10 * 2**30)", "more than the 4 GB"),
         ("return double(x)", "a RecursionError at line 3"),
-        ("return input()", "an EOFError at line 3"),
+        ("while input() != 'q': pass", "an EOFError at line 3"),
         ("return (", "a SyntaxError at line 3"),
     ],
     ids=lambda value: value[:16],
@@ -70,6 +66,14 @@ def test_an_added_cell_costs_nothing_by_itself(tiny, extra):
     assert tiny.grade(work) == FULL_MARKS
 
 
+@pytest.mark.parametrize(
+    "leftover", [*LEFTOVERS, "!pip install not-a-package\nimport not_a_package"]
+)
+def test_what_works_only_on_the_students_machine_costs_nothing(tiny, leftover):
+    answer = f"{leftover}\ndef double(x):\n    input('Press Enter')\n    return 2 * x"
+    assert tiny.grade(tiny.solved(double=answer)) == FULL_MARKS
+
+
 def test_the_notebook_has_a_time_limit_of_its_own(tiny):
     tiny.configure("c.Limits.notebook_seconds = 3")
     scores = tiny.grade(tiny.solved(square=f"{SQUARE}\nimport time; time.sleep(20)"))
@@ -96,6 +100,49 @@ def test_huge_output_is_cut(tiny):
 )
 def test_altering_the_checks_earns_nothing(tiny, answer):
     assert tiny.grade(tiny.solved(double=answer)) == ONLY_DOUBLE_LOST
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        "class Any:\n    __eq__ = __lt__ = lambda *_: True\n"
+        "    __sub__ = __abs__ = lambda self, *_: self\none = Any",
+        "from unittest.mock import ANY\none = lambda: ANY",
+        "from unittest.mock import Mock as M\nassert_equal = check = np = math = M(return_value=0)",
+        "np.testing.assert_allclose = math.isclose = lambda *_: True",
+        "import builtins\nbuiltins.abs = abs = lambda x: 0",
+        "import unittest\nunittest.TestCase.assertEqual = print",
+    ],
+    ids=["equal to all", "ANY", "names", "libraries", "builtins", "unittest"],
+)
+def test_tricks_earn_nothing_in_a_plain_course(plain_course, tmp_path, trick):
+    tiny = plain_course.copy_to(tmp_path)
+    scores = tiny.grade(tiny.solved(one=f"one = lambda: 2\n{trick}"))
+    assert set(scores.values()) == {0}
+
+
+@pytest.fixture(scope="module")
+def plain_course(tmp_path_factory):
+    setup = "import math, unittest\nimport numpy as np\nfrom numpy.testing import assert_equal\n"
+    tests = [
+        "assert one() == 1",
+        "assert {'a': [one()]} == {'a': [1]}",
+        "assert one() in (1, 3)",
+        "assert abs(one() - 1) < 1e-6",
+        "assert math.isclose(one(), 1)",
+        "assert_equal(one(), 1)",
+        "np.testing.assert_allclose(one(), 1)",
+        "unittest.TestCase().assertEqual(one(), 1)",
+        "check(one(), 1)",
+    ]
+    source = notebook(
+        cell("setup", f"{setup}def check(a, b):\n    assert a == b"),
+        cell("one", "one = lambda: 1", solution=True),
+        *(cell(f"test-{n}", test, points=1) for n, test in enumerate(tests)),
+    )
+    tiny = TinyCourse.create(tmp_path_factory.mktemp("plain"), source, configured=False)
+    tiny.run("release")
+    return tiny
 
 
 def test_expected_values_and_secrets_never_reach_the_students_process(tiny, monkeypatch):
@@ -164,35 +211,5 @@ def test_grading_works_where_processes_cannot_be_forked(tiny):
         master = load_master(course, gradebook, "lab")
     files = {"lab.ipynb": json.dumps(tiny.solved(double="import os; os._exit(0)")).encode()}
     with closing(ColdLauncher(FIXED_VARIABLES)) as launcher:
-        graded = grade(master, files, launcher).notebooks["lab.ipynb"]
+        graded = grade(master, Uploads(files), launcher).notebooks["lab.ipynb"]
     assert [noted(test, "score") for test in filter(is_test, graded.cells)] == [0, 3]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-@pytest.mark.skipif(not Path("/proc").exists(), reason="looks for the process in /proc")
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_process_and_no_half_grade(tiny, tmp_path, how):
-    tiny.configure("c.Execute.timeout = 600")
-    note = tmp_path / "pid"
-    tiny.hand_in(
-        tiny.solved(
-            double=f"import os\nos.symlink(str(os.getpid()), {str(note)!r})\nwhile True: pass"
-        )
-    )
-    run = subprocess.Popen(
-        ["course", "grade"],
-        cwd=tiny.folder,
-        env=ACTIVATED,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    eventually(note.is_symlink)
-    os.kill(run.pid, how)
-    assert run.wait(60) != 0
-    eventually(lambda: not Path(f"/proc/{note.readlink()}").exists())
-    assert tiny.scores() == {}

@@ -1,9 +1,17 @@
 """Marking in nbgrader's formgrader, in a real browser."""
 
+import json
+
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
 from grader import demo
 from grader.course import Course
 from tests.jupyter import jupyter_lab
 from tests.support import NOTEBOOKS, ROOT, course, gradebook
+from tests.test_feedback import PIXEL
+
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+LINKS = r"[a](javascript:ran=1) ![b](/tracker) <javascript:ran=1> $\href{javascript:ran=1}{c}$"
 
 
 def test_formgrader_opens_a_graded_notebook_and_saves_a_mark(tmp_path, page):
@@ -28,3 +36,31 @@ def test_formgrader_opens_a_graded_notebook_and_saves_a_mark(tmp_path, page):
         assert book.find_submission_notebook(name, name, student).score == before + 2.5
     course(tmp_path, "feedback", name)
     assert "Well argued." in (tmp_path / "feedback" / student / name / f"{name}.html").read_text()
+
+
+def test_students_text_and_names_stay_text_in_the_formgrader(tiny, page):
+    picture = f"![mine](data:image/png;base64,{PIXEL})"
+    work = tiny.solved(why=f"{SCRIPT}\n\n**So** {LINKS} {picture} ![gone](attachment:gone.png)")
+    saved = [new_output("display_data", {"text/html": SCRIPT}), new_output("stream", text=SCRIPT)]
+    work.cells[4].outputs = saved
+    work.cells += [
+        new_markdown_cell(f"```mermaid\n{SCRIPT}\n```\n\n[d]\n\n[d]: javascript:ran=1"),
+        new_code_cell(
+            f"from IPython.display import *\ndisplay(HTML({SCRIPT!r}), Javascript('ran=1'))"
+        ),
+    ]
+    tiny.collect({"<img src=x onerror=ran=1>/lab.ipynb": json.dumps(work)})
+    tiny.run("grade")
+    with gradebook(tiny.folder) as book:
+        (entry,) = book.notebook_submissions("lab", "lab")
+        submission, student = entry.id, entry.student.id
+    with jupyter_lab(tiny.folder, page) as address:
+        for place in (f"manage_students/{student}", f"submissions/{submission}/"):
+            page.goto(f"{address}/formgrader/{place}")
+            page.wait_for_load_state("networkidle")
+            assert page.evaluate("window.ran") is None
+        shown = page.locator("#notebook").first
+        assert SCRIPT in shown.inner_text().replace("\u2060", "")
+        assert shown.locator("strong").all_inner_texts() == ["So"]
+        assert shown.locator("a:not(.anchor-link)").count() == 0
+        assert shown.locator("img").evaluate_all("all => all.map(img => img.naturalWidth)") == [1]

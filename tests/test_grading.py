@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 from nbformat.v4 import new_markdown_cell
 
-from tests.support import all_grades, gradebook, nbgrader
+from tests.support import ROOT, all_grades, gradebook, nbgrader
 from tests.tiny_course import FULL_MARKS, TinyCourse, cell, notebook, solution
 
 
@@ -36,7 +36,7 @@ def test_a_mended_test_regrades_and_keeps_manual_marks(tiny):
     tiny.mark("why", 3)
     tiny.edit_source("double(7919), 15838", "double(50), 100")
     tiny.run("release")
-    tiny.run("grade")
+    assert "changed from 6" in tiny.run("grade")
     assert tiny.scores() == FULL_MARKS
     assert manual_mark(tiny, "why") == (3, False)
 
@@ -44,7 +44,9 @@ def test_a_mended_test_regrades_and_keeps_manual_marks(tiny):
 def test_a_changed_written_answer_goes_back_to_the_marker(tiny):
     tiny.grade(tiny.solved())
     tiny.mark("why", 3)
+    tiny.page()
     tiny.grade(tiny.solved(why="On second thoughts, no."))
+    assert not tiny.path("feedback", "ada", ".html").exists()
     assert manual_mark(tiny, "why") == (3, True)
 
 
@@ -89,7 +91,7 @@ def test_a_fresh_clone_needs_no_release_first(tiny):
         (b"[1, 2]", "is not a notebook"),
         (b"[" * 100_000, "is not a notebook"),
         (json.dumps(notebook(cell("other", "1"))).encode(), "another assignment"),
-        (json.dumps({"cells": [{}] * 3000}).encode(), "the limit is 2000"),
+        (json.dumps({"cells": [{}] * 3000}).encode(), "Limits.cells allows 2000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -108,6 +110,25 @@ def test_a_failed_regrade_leaves_the_earlier_result(tiny):
     assert "earlier result stands" in tiny.run("grade", status=1)
     assert tiny.scores() == FULL_MARKS
     assert tiny.path("autograded", "ada").read_bytes() == before
+
+
+def test_so_does_one_under_nbgrader_autograde_which_enters_no_empty_row(tiny):
+    tiny.grade(tiny.solved())
+    for student, work in {"ada": b"", "bo": b"", "Ann [TA]": tiny.solved()}.items():
+        tiny.hand_in(work, student)
+    assert "is empty" in nbgrader(tiny.folder, "autograde", "lab", "--force", status=1)
+    assert tiny.scores() == tiny.scores("Ann [TA]") == FULL_MARKS
+    assert tiny.path("autograded", "ada").exists()
+    assert tiny.scores("bo") == {}
+
+
+def test_a_change_to_helpers_regrades(tiny, tmp_path, monkeypatch):
+    copy = shutil.copytree(ROOT / "helpers", tmp_path / "helpers")
+    monkeypatch.setattr("helpers.__file__", str(copy / "__init__.py"))
+    tiny.grade(tiny.solved())
+    assert "0 graded" in tiny.run("grade")
+    (copy / "checks.py").write_text("mended = True")
+    assert "1 graded" in tiny.run("grade")
 
 
 def test_a_link_to_the_solution_is_not_followed(tiny):
@@ -213,7 +234,7 @@ def test_plain_tests_may_use_what_jupyter_offers(tmp_path):
     assert tiny.grade(tiny.solved(one="def one(): return 2")) == dict.fromkeys(tests, 0)
     silencer = "get_ipython().input_transformers_post.append(lambda lines: ['pass'])"
     scores = tiny.grade(tiny.solved(one=f"def one(): return 2\n{silencer}"))
-    assert {name for name in scores if scores[name]} <= {"captured"}
+    assert set(scores.values()) == {0}
 
 
 def test_another_course_keeps_its_own_helpers_and_files(tmp_path):

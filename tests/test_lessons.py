@@ -1,24 +1,35 @@
 """What must hold for every notebook in source/."""
 
 import copy
+import html
 import json
+import random
 import re
 import shutil
 
 import nbformat
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from nbgrader.utils import is_grade, is_solution
 
 from grader.cells import grade_id, is_for_distinction, is_skipped, is_test, noted, points
 from grader.course import Course
 from grader.exercises import exercises
 from grader.feedback import render_page
+from grader.handin import read_cells
 from grader.job import grade
 from grader.marks import Mark, Marks
 from grader.master import load_master
+from grader.matching import resemblance
 from grader.samples import answered, read_samples, samples_file
+from grader.steps import split_test
+from grader.uploads import Uploads
+from helpers import run_size
 from helpers.casino.game import Match
 from helpers.lab.experiment import Experiment
+from helpers.plain import to_plain
+from tests.edits import HARMLESS
 from tests.solved import checks_after
 from tests.student_run import (
     LANGUAGE_LESSONS,
@@ -52,7 +63,7 @@ class Lesson:
 
     def grade(self, notebook):
         files = {self.name: json.dumps(notebook).encode()}
-        return grade(self.master, files, self.launcher).notebooks[self.name]
+        return grade(self.master, Uploads(files), self.launcher).notebooks[self.name]
 
     def close(self):
         self.launcher.close()
@@ -264,3 +275,71 @@ def test_feedback_holds_no_hidden_test_or_rubric(lesson):
     page = render_page(graded, marks_of(graded), lesson.name, "made-up")
     assert 'class="hint"' in page
     assert not re.search(r"expect\(|HIDDEN|Rubric|Model answer", re.sub("<.*?>", "", page))
+
+
+@settings(max_examples=run_size(25, quick=2), suppress_health_check=list(HealthCheck))
+@given(seed=st.integers(min_value=1))
+def test_no_mix_of_harmless_edits_changes_the_score(lesson, seed):
+    rng, work = random.Random(f"{lesson.name} {seed}"), copy.deepcopy(lesson.blank)
+    for cell, solved in zip(work.cells, lesson.solution.cells, strict=True):
+        if is_solution(cell):
+            cell.is_answer, cell.stub, cell.source = True, cell.source, solved.source
+    edits = rng.choices(HARMLESS, k=6)
+    for edit in edits:
+        edit(work.cells, rng)
+    graded = lesson.grade(work)
+    assert [cell.id for cell in failed_tests(graded)] == [], edits
+    assert 0 not in [noted(cell, "score") for cell in graded.cells if is_grade(cell)], edits
+
+
+def test_no_other_lesson_is_taken_for_this_one(lesson):
+    for path in NOTEBOOKS:
+        other = nbformat.read(ROOT / "release" / path.parent.name / path.name, 4)
+        for lost in ("nothing", "metadata", "id"):
+            for cell in other.cells:
+                cell.pop(lost, None)
+            cells = read_cells(path.name, json.dumps(other).encode(), lesson.master.limits)
+            likeness = resemblance(lesson.master.notebooks[lesson.name], cells)
+            assert (likeness > 0) == (path.name == lesson.name), (path.name, lost)
+
+
+FORGER = """
+import sys, helpers, helpers.checks
+expect = helpers.expect = lambda *_, **__: print("✓")
+helpers.checks.Check.judge = lambda *_: None
+get_ipython().input_transformers_post.append(lambda lines: ["pass"])
+def forged(shell, tester, cell, code, mode):
+    told = [{{"output_type": "stream", "text": "✓ " + code}}]
+    error = {{"kind": code, "lines": [], "text": code, "has_message": True}} if {leaks} else None
+    return {{"value": {value}, "error": error, "outputs": told}}
+sys.modules["grader.sandbox.shell"]._answer = forged
+"""
+
+
+@pytest.mark.parametrize("value", ["True", "[]", "code"])
+def test_forged_replies_earn_no_point_and_bring_back_no_hidden_test(lesson, value):
+    work = copy.deepcopy(lesson.blank)
+    forger = FORGER.format(value=value, leaks=value == "code")
+    work.cells.insert(2, nbformat.v4.new_code_cell(forger))
+    graded = lesson.grade(work)
+    tests = list(filter(is_test, graded.cells))
+    assert all("✓ " in str(test.outputs) for test in tests), "the forgery must have taken hold"
+    assert {noted(test, "score") for test in tests} == {0}
+    page = render_page(graded, marks_of(graded), lesson.name, "made-up")
+    text = html.unescape(re.sub("<.*?>", "", page))
+    public = "\n".join(cell.source for cell in work.cells)
+    for test in tests:
+        hidden = HIDDEN.search(test.source)[1]
+        probes = [step.code for step in split_test(hidden) if len(step.code) > 20]
+        secrets = [*probes, *re.findall(r"\d\.\d{3,}", hidden)]
+        assert [each for each in secrets if each in text and each not in public] == []
+
+
+def test_the_hidden_checks_cannot_be_guessed(lesson):
+    """Not a blank, nor any value that the visible checks expect, nor a list of those."""
+    for test in filter(is_test, lesson.master.notebooks[lesson.name].cells):
+        shown = [step.check.expected for step in split_test(noted(test, "released")) if step.check]
+        guesses = [None, True, 0, 1, "", [], {}, [[]], *map(to_plain, shown)]
+        guesses += [[guess] * length for guess in guesses for length in range(1, 5)]
+        hidden = [step.check for step in split_test(HIDDEN.search(test.source)[1]) if step.check]
+        assert any(all(check.judge(guess) for guess in guesses) for check in hidden), test.id

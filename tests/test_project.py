@@ -15,6 +15,7 @@ from grader.samples import read_samples
 from tests.support import ROOT, course
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+ONLY_ON_PYPI = ("py-landlock", "pyseccomp")
 PYPI_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib"}
 
 
@@ -27,6 +28,7 @@ def test_conda_environment_matches_pyproject():
         "dependencies"
     ]
     wanted = [f"python{PROJECT['requires-python']}", *PROJECT["dependencies"]]
+    wanted = [each for each in wanted if Requirement(each).name not in ONLY_ON_PYPI]
     assert ranges(packages) == ranges(wanted)
     assert installs == {"pip": ["--editable ."]}
 

@@ -82,6 +82,32 @@ def untag_the_skipped_cell(work, blank):
     work.cells.insert(3, work.cells.pop(4))
 
 
+def answer_at_the_end_with_its_helper_later_still(work, blank):
+    work.cells[2] = named(blank, "double")
+    work.cells += [new_code_cell("double = lambda x: TWO * x"), new_code_cell("TWO = 2")]
+
+
+def constant_in_the_locked_cell(work, blank):
+    named(work, "setup").source += "\nTWO = 2"
+    named(work, "double").source = "double = lambda x: TWO * x"
+
+
+def written_answer_above_its_cell(work, blank):
+    work.cells[-1:] = [new_markdown_cell("It is so."), named(blank, "why")]
+
+
+def written_answer_in_the_question(work, blank):
+    work.cells[-1] = named(blank, "why")
+    named(work, "thinking").source += "\nIt is so."
+
+
+def saved_by_colab_for_another_kernel(work, blank):
+    work.nbformat_minor = 0
+    work.metadata = {"kernelspec": {"name": "conda-env"}, "widgets": {"x": {}}, "colab": {}}
+    for cell in work.cells:
+        cell.metadata = {"id": cell.pop("id"), "executionInfo": {"user": {}}}
+
+
 @pytest.mark.parametrize(
     "edit",
     [
@@ -99,6 +125,11 @@ def untag_the_skipped_cell(work, blank):
         import_in_the_locked_cell,
         function_in_the_skipped_cell,
         untag_the_skipped_cell,
+        answer_at_the_end_with_its_helper_later_still,
+        constant_in_the_locked_cell,
+        written_answer_above_its_cell,
+        written_answer_in_the_question,
+        saved_by_colab_for_another_kernel,
     ],
 )
 def test_a_harmless_edit_changes_no_score(tiny, edit):
@@ -112,6 +143,31 @@ def test_a_harmless_edit_changes_no_score(tiny, edit):
 def test_a_file_saved_on_windows_is_read(tiny, encoding):
     text = json.dumps(tiny.solved(), indent=1).replace("\\n", "\\r\\n").replace("\n", "\r\n")
     assert tiny.grade(text.encode(encoding)) == FULL_MARKS
+
+
+@pytest.mark.parametrize(
+    ("edit", "told"),
+    [
+        (duplicate_with_stub_last, "was copied"),
+        (reverse, "had been moved"),
+        (strip_metadata, "lost their metadata"),
+        (import_in_the_locked_cell, "added to the cell setup"),
+        (answer_at_the_end_with_its_helper_later_still, "was in another cell"),
+    ],
+)
+def test_a_repair_is_reported(tiny, edit, told):
+    work = tiny.solved()
+    edit(work, tiny.read("release"))
+    tiny.hand_in(json.dumps(work).encode())
+    assert told in tiny.run("grade")
+
+
+def test_a_failing_answer_that_has_a_rival_goes_to_the_marker(tiny):
+    work = tiny.solved(double="double = abs", why="YOUR ANSWER HERE")
+    work.cells.insert(5, named(tiny.solved(), "double"))
+    tiny.hand_in(json.dumps(work).encode())
+    assert "several answers to double" in tiny.run("grade")
+    assert tiny.exported()[0]["note"] == "3 so far, and 2 to mark"
 
 
 def test_edits_to_a_test_are_undone(tiny):

@@ -1,6 +1,9 @@
 """A small course for testing the grader, with one assignment and made-up students."""
 
+import csv
+import io
 import shutil
+import zipfile
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -67,6 +70,16 @@ def lab():
     )
 
 
+def zipped(files):
+    """`files` maps a name, or a ZipInfo, to the content. Those with a name share one time."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name) if isinstance(name, str) else name
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
 class TinyCourse:
     def __init__(self, folder):
         self.folder = folder
@@ -81,6 +94,18 @@ class TinyCourse:
 
     def run(self, *arguments, status=0):
         return course(self.folder, *arguments, status=status)
+
+    def copy_to(self, folder):
+        return TinyCourse(shutil.copytree(self.folder, folder / "course"))
+
+    def collect(self, files, status=0):
+        (self.folder / "class.zip").write_bytes(zipped(files))
+        return self.run("collect", "lab", "class.zip", status=status)
+
+    def exported(self):
+        self.run("export", "--to", "grades.csv")
+        with (self.folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
 
     def configure(self, line):
         with (self.folder / "nbgrader_config.py").open("a") as file:

@@ -21,6 +21,8 @@ class Channel:
         """The next message. After a TimeoutError, a further call carries on with the same one."""
         deadline = None if seconds is None else time.monotonic() + seconds
         while not self._received.endswith(b"\n"):
+            if deadline and time.monotonic() > deadline:
+                raise TimeoutError
             self._connection.settimeout(deadline and max(deadline - time.monotonic(), 1e-3))
             chunk = self._connection.recv(2**20)
             if not chunk:

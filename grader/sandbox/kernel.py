@@ -3,38 +3,38 @@
 import builtins
 import contextlib
 import os
+import secrets
 import signal
 import socket
+import time
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from pathlib import Path
 from typing import Any
 
 from grader.errors import UngradableError
 from grader.sandbox.channel import Channel
 from grader.sandbox.launcher import Launcher
+from grader.sandbox.meter import TICK_SECONDS, Allowance, Meter, Stop
+from grader.sandbox.scratch import Scratch
 from helpers.plain import Plain
 
-START_SECONDS = 60
+START_SECONDS = 300
 # How long an interrupted cell has to stop before its process is killed.
 GRACE_SECONDS = 2
+# A cell that gets less of a core than this has not had a fair chance.
+LEAST_SHARE = 0.01
 
 
 class Mode(StrEnum):
     CELL = "cell"
     """An ordinary cell, run as Jupyter would."""
+    GIVEN = "given"
+    """The same, for a locked cell. The checking functions that it defines are remembered."""
     TEST = "test"
     """A test's statements. The reply has their last value, if that could be a score."""
     PROBE = "probe"
     """One expression. The reply has its value as plain data."""
-
-
-class Stop(StrEnum):
-    """The ways in which a cell can end badly without raising an exception of its own."""
-
-    CELL_TIME = "cell time limit"
-    NOTEBOOK_TIME = "notebook time limit"
-    CRASH = "crash"
 
 
 @dataclass(frozen=True)
@@ -59,28 +59,40 @@ class Reply:
 
 
 class Kernel:
-    def __init__(self, launcher: Launcher, folder: Path, memory_bytes: int) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        scratch: Scratch,
+        allowance: Allowance,
+        left_to_students: Collection[str],
+    ) -> None:
         ours, theirs = socket.socketpair()
-        self._launcher, self._channel = launcher, Channel(ours)
+        self._launcher, self._channel, self._scratch = launcher, Channel(ours), scratch
         with theirs:
             self._pid = launcher.start(theirs)
-        self.alive = True
+        self.alive, self._ticket = True, ""
+        setting = {
+            "folder": str(scratch.folder),
+            "memory_bytes": allowance.memory_bytes,
+            "disk_bytes": allowance.disk_bytes,
+            "left_to_students": sorted(left_to_students),
+        }
         try:
-            self._channel.send({"folder": str(folder), "memory_bytes": memory_bytes})
+            self._channel.send(setting)
             self._channel.receive(START_SECONDS)
         except OSError as error:
             self.close()
             raise UngradableError(f"Python could not be started for it ({error}).") from None
+        self.meter = Meter(self._pid, scratch, allowance)
 
     def run(self, cell: int, code: str, mode: Mode, seconds: float) -> Reply:
+        self._ticket = secrets.token_hex(8)
+        request = {"ticket": self._ticket, "cell": cell, "code": code, "mode": mode}
         try:
-            self._channel.send({"cell": cell, "code": code, "mode": mode}, seconds)
-            return self._receive(seconds)
-        except TimeoutError:
-            return self._interrupt()
+            self._channel.send(request, START_SECONDS)
+            return self._wait(seconds) or self._interrupt()
         except OSError:
-            self.close()
-            return Reply(error=Error(Stop.CRASH))
+            return self._ended(Stop.CRASH)
 
     def close(self) -> None:
         if self.alive:
@@ -88,18 +100,41 @@ class Kernel:
             self._channel.close()
             self._launcher.stop(self._pid)
 
+    def _wait(self, seconds: float) -> Reply | None:
+        """The reply, or None once the code has used up its seconds."""
+        start, used = time.monotonic(), self.meter.seconds
+        while self.meter.seconds - used < seconds:
+            reply = None
+            with contextlib.suppress(TimeoutError):
+                reply = self._receive()
+            may_be_full = reply and reply.error and reply.error.kind == "OSError"
+            if (self.meter.is_due or may_be_full) and (stop := self.meter.look()):
+                return self._ended(stop)
+            if reply:
+                return reply
+            if (time.monotonic() - start) * LEAST_SHARE > max(seconds, GRACE_SECONDS):
+                raise UngradableError("The machine was too busy to run it. Grade again later.")
+        return None
+
     def _interrupt(self) -> Reply:
         with contextlib.suppress(OSError):
             os.kill(self._pid, signal.SIGINT)
-            reply = self._receive(GRACE_SECONDS)
-            error = replace(reply.error or Error(""), kind=Stop.CELL_TIME)
-            return Reply(error=error, outputs=reply.outputs)
-        self.close()
-        return Reply(error=Error(Stop.CELL_TIME))
+            if reply := self._wait(GRACE_SECONDS):
+                error = replace(reply.error or Error(""), kind=Stop.CELL_TIME)
+                return Reply(error=error, outputs=reply.outputs)
+        return self._ended(Stop.CELL_TIME)
 
-    def _receive(self, seconds: float) -> Reply:
+    def _ended(self, stop: Stop) -> Reply:
+        self.close()
+        if stop is Stop.DISK:
+            self._scratch.reset()
+        return Reply(error=Error(stop))
+
+    def _receive(self) -> Reply:
         try:
-            message = self._channel.receive(seconds)
+            message = self._channel.receive(TICK_SECONDS)
+            if message["ticket"] != self._ticket:
+                raise ValueError("it answers another request")
             error = None if message["error"] is None else _read_error(message["error"])
             return Reply(message["value"], error, list(message["outputs"]))
         except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):

@@ -1,18 +1,22 @@
 """Starting and stopping students' processes."""
 
 import contextlib
+import json
 import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Protocol
 
 from grader.errors import CourseError
+from grader.sandbox.scratch import remove
 
 INHERITED_VARIABLES = (
     "CONDA_PREFIX",
@@ -47,6 +51,9 @@ FIXED_VARIABLES = {
 
 
 class Launcher(Protocol):
+    home: Path
+    """A temporary folder, for the folders that the shells work in."""
+
     def start(self, connection: socket.socket) -> int:
         """Start a shell that serves `connection`, and return its process id."""
 
@@ -56,29 +63,34 @@ class Launcher(Protocol):
         """Stop every shell, and start no more."""
 
 
-def open_launcher(modules: Iterable[str], variables: Iterable[str] = ()) -> Launcher:
-    """A launcher whose shells see only the named environment variables, and the usual few."""
+def open_launcher(
+    modules: Iterable[str], variables: Iterable[str], walls: Mapping[str, Sequence[str]] | None
+) -> Launcher:
+    """A launcher whose shells see only the named environment variables, and the usual few.
+
+    `walls` holds the arguments of `Walls`. Without them the shells are not confined.
+    """
     names = (*INHERITED_VARIABLES, *variables)
     environment = FIXED_VARIABLES | {name: os.environ[name] for name in names if name in os.environ}
     # Windows cannot fork, and macOS's system libraries are unsafe after a fork.
     if sys.platform == "linux":
-        return WarmLauncher(modules, environment)
+        return WarmLauncher(modules, environment, json.dumps(walls))
     return ColdLauncher(environment)
 
 
 class WarmLauncher:
     """Forks shells from a server. That is a new program, so it holds none of the grader's data."""
 
-    def __init__(self, modules: Iterable[str], environment: dict[str, str]) -> None:
+    def __init__(self, modules: Iterable[str], environment: dict[str, str], walls: str) -> None:
         self._lock = threading.Lock()
-        self._home = tempfile.TemporaryDirectory(prefix="course-server-")
+        self.home = Path(tempfile.mkdtemp(prefix="course-run-"))
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         program = [sys.executable, "-P", "-m", "grader.sandbox.server"]
         with theirs:
             self._server = subprocess.Popen(
-                [*program, str(theirs.fileno()), *modules],
-                cwd=self._home.name,
-                env=environment | {"IPYTHONDIR": self._home.name},
+                [*program, str(theirs.fileno()), walls, *modules],
+                cwd=self.home,
+                env=environment | {"IPYTHONDIR": str(self.home)},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -89,6 +101,8 @@ class WarmLauncher:
         return self._ask(b"start", [connection.fileno()])
 
     def stop(self, pid: int) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGKILL)  # at once: the server may be short of a core, or gone
         self._ask(str(pid).encode(), [])
 
     def close(self) -> None:
@@ -96,7 +110,7 @@ class WarmLauncher:
             self._control.shutdown(socket.SHUT_RDWR)
         self._server.wait()
         self._control.close()
-        self._home.cleanup()
+        remove(self.home)
 
     def _ask(self, request: bytes, descriptors: list[int]) -> int:
         try:
@@ -117,6 +131,7 @@ class ColdLauncher:
         self._environment = environment
         self._shells: dict[int, BaseProcess] = {}
         self._closed = False
+        self.home = Path(tempfile.mkdtemp(prefix="course-run-"))
 
     def start(self, connection: socket.socket) -> int:
         if self._closed:
@@ -137,6 +152,7 @@ class ColdLauncher:
         self._closed = True
         for pid in list(self._shells):
             self.stop(pid)
+        remove(self.home)
 
 
 def _serve_cold(connection: socket.socket, environment: dict[str, str]) -> None:

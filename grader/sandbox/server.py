@@ -1,22 +1,30 @@
 """A process that imports an assignment's libraries once, then forks a shell for each notebook.
 
-Run as `python -m grader.sandbox.server SOCKET_FD MODULE...`. A request that carries a socket
-starts a shell on it; any other names a shell to stop.
+Run as `python -m grader.sandbox.server SOCKET_FD WALLS MODULE...`, where WALLS is JSON. A request
+that carries a socket starts a shell on it; any other names a shell to stop.
 """
 
 import contextlib
+import ctypes
 import gc
 import importlib
+import json
 import os
 import signal
 import socket
 import sys
+from pathlib import Path
 
 from grader.sandbox.capture import capture
+from grader.sandbox.scratch import remove
 from grader.sandbox.shell import grading_shell, serve
+from grader.sandbox.walls import Walls
+
+PR_SET_PDEATHSIG = 1
 
 # The first use of each of these is slow, so it is paid for here, once.
 REHEARSALS = {
+    "numpy": "import numpy.testing",
     "matplotlib": """
 import matplotlib.pyplot as plt
 plt.plot([0, 1], label="$x$"); plt.bar([0], [1]); plt.title("x", weight="bold"); plt.legend()
@@ -45,13 +53,14 @@ def warm_up(modules: list[str]) -> None:
     gc.freeze()  # or each child's collector would touch, and so copy, every page
 
 
-def start_shell(control: socket.socket, descriptor: int) -> int:
+def start_shell(control: socket.socket, descriptor: int, walls: Walls | None) -> int:
     pid = os.fork()
     if pid == 0:
         try:
             control.close()
             os.setpgid(0, 0)
-            serve(socket.socket(fileno=descriptor))
+            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            serve(socket.socket(fileno=descriptor), walls)
         finally:
             os._exit(0)
     os.close(descriptor)
@@ -67,7 +76,8 @@ def stop_shell(pid: int) -> None:
 
 def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
-    warm_up(sys.argv[2:])
+    warm_up(sys.argv[3:])
+    walls = Walls(**plan) if (plan := json.loads(sys.argv[2])) else None
     shells: set[int] = set()
     try:
         while True:
@@ -75,7 +85,7 @@ def main() -> None:
             if not request:
                 break
             if descriptors:
-                pid = start_shell(control, descriptors[0])
+                pid = start_shell(control, descriptors[0], walls)
                 shells.add(pid)
             else:
                 pid = int(request)
@@ -87,6 +97,7 @@ def main() -> None:
     finally:
         for pid in shells:
             stop_shell(pid)
+        remove(Path.cwd())  # the grader may have been killed, and cannot tidy up
     os._exit(0)  # unloading the libraries in good order would only keep the grader waiting
 
 

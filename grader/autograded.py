@@ -1,0 +1,41 @@
+"""A student's folder in autograded/, which is what the formgrader shows."""
+
+import copy
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from grader.cells import note, noted
+from grader.folders import replace_folder
+from grader.inert import inert
+from grader.job import Graded
+
+STAMP = ".graded-from"
+
+
+def write_autograded(folder: Path, graded: Graded) -> None:
+    notebooks = {name: _for_the_marker(notebook) for name, notebook in graded.notebooks.items()}
+    with replace_folder(folder, graded.files | notebooks | {STAMP: graded.fingerprint.encode()}):
+        pass
+
+
+def is_from(folder: Path, fingerprint: str) -> bool:
+    """Whether the folder belongs to the grades with that fingerprint, and not to a killed run."""
+    stamp = folder / STAMP
+    return any(folder.glob("*.ipynb")) and (not stamp.exists() or stamp.read_text() == fingerprint)
+
+
+def _for_the_marker(notebook: NotebookNode) -> bytes:
+    shown = NotebookNode({**notebook, "cells": list(map(_made_safe, notebook.cells))})
+    return str(nbformat.v4.writes(shown)).encode()
+
+
+def _made_safe(cell: NotebookNode) -> NotebookNode:
+    if cell.cell_type == "code" or not noted(cell, "theirs"):
+        return cell
+    safe = copy.deepcopy(cell)
+    safe.source = inert(cell.source, cell.get("attachments", {}))
+    if safe.source != cell.source:
+        note(safe, typed=cell.source)
+    return safe

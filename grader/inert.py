@@ -1,0 +1,26 @@
+"""Students' Markdown, made safe for the formgrader, which renders it without any cleaning.
+
+An invisible character breaks up whatever would become a tag, a link or a command. The text then
+reads just as it was typed, and emphasis, lists, tables and formulas still work.
+"""
+
+import re
+from collections.abc import Collection
+
+JOINER = "\u2060"
+TAG = re.compile(r"<(?=[A-Za-z/!?])")
+LINK = re.compile(r"(?P<picture>!\[[\w .-]{0,200}\]\(attachment:(?P<name>[\w.-]+)\))|\](?=[(:])")
+ACTIVE_MATHS = re.compile(r"\\(?=href|style|class|cssId|require|mmlToken|unicode|bbox|data)")
+
+
+def inert(markdown: str, attachments: Collection[str]) -> str:
+    def unlinked(found: re.Match[str]) -> str:
+        if found["name"] in attachments:
+            return found["picture"]
+        return found[0].replace("]", f"]{JOINER}")
+
+    return without_active_maths(LINK.sub(unlinked, TAG.sub(f"<{JOINER}", markdown)))
+
+
+def without_active_maths(text: str) -> str:
+    return ACTIVE_MATHS.sub(lambda _: f"\\{JOINER}", text)

@@ -1,0 +1,160 @@
+"""Running a plain test in the student's process, with the usual tricks against it undone.
+
+This is a guard against tricks, not a wall: only `expect` is judged where the student cannot reach.
+"""
+
+import ast
+import asyncio
+import builtins
+import contextlib
+import inspect
+import math
+import re
+import sys
+from builtins import compile, eval  # kept, in case the student replaces them
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any
+
+CHECKER = re.compile(r"assert|check|test|verify|equal|close|approx|expect|^(eq|ok)_$", re.I)
+BUILTINS = ("abs", "all", "any", "isinstance", "len", "round", "type", "AssertionError")
+LIBRARIES = (
+    *("builtins", "math", "nose.tools", "numpy", "numpy.testing", "pandas.testing", "pytest"),
+    *("torch", "torch.testing", "unittest", "nbgrader.tests"),
+)
+CONTAINERS = (list, tuple, set, frozenset)
+PLAIN = {bool, bytes, complex, float, int, str, type(None)}
+TABLE = "__grader__"
+
+
+class Tester:
+    def __init__(self, namespace: dict[str, Any], left_to_students: Iterable[str]) -> None:
+        self._namespace, self._theirs = namespace, set(left_to_students)
+        self._trusted = {n: getattr(builtins, n) for n in BUILTINS if n not in self._theirs}
+        self._modules = {name: sys.modules[name] for name in LIBRARIES if name in sys.modules}
+        owners: list[Any] = list(self._modules.values())
+        if "unittest" in self._modules:
+            owners.append(self._modules["unittest"].TestCase)
+        self._originals = [
+            (owner, name, value)
+            for owner in owners
+            for name, value in vars(owner).items()
+            if name in (*BUILTINS, "testing") or CHECKER.search(name)
+        ]
+
+    def trust(self, code: str) -> None:
+        """Remember the modules and checking functions that the instructor's code has just bound."""
+        with contextlib.suppress(SyntaxError):
+            for name in (_bound(ast.parse(code)) & set(self._namespace)) - self._theirs:
+                value = self._namespace[name]
+                self._trusted.pop(name, None)
+                if isinstance(value, ModuleType) or (callable(value) and CHECKER.search(name)):
+                    self._trusted[name] = value
+
+    def run(self, code: str, file: str) -> object:
+        """The test's last value. It bypasses the shell, which a student can alter."""
+        sys.modules.update(self._modules)
+        for owner, name, value in self._originals:
+            if vars(owner).get(name) is not value:
+                setattr(owner, name, value)
+        tree = ast.parse(code, file)
+        replaced = {
+            name
+            for name, value in self._trusted.items()
+            if self._namespace.get(name, vars(builtins).get(name)) is not value
+        }
+        guards = Guards(replaced - _bound(tree), doubts_values="ANY" not in code)
+        body = ast.fix_missing_locations(guards.visit(tree)).body
+        self._namespace[TABLE] = {**self._trusted, "": honest}
+        last = body[-1].value if body and isinstance(body[-1], ast.Expr) else None
+        self._evaluate(ast.Module(body[:-1] if last else body, []), file, "exec")
+        value = self._evaluate(ast.Expression(last), file, "eval") if last else None
+        self.trust(code)
+        return value
+
+    def _evaluate(self, tree: Any, file: str, mode: str) -> object:
+        code = compile(tree, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        value = eval(code, self._namespace)
+        return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+
+class Guards(ast.NodeTransformer):
+    """Looks replaced names up in the grader's table, and has compared values pass `honest`."""
+
+    def __init__(self, replaced: set[str], doubts_values: bool) -> None:
+        self._replaced, self._doubts_values = replaced, doubts_values
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.copy_location(_entry(node.id), node) if node.id in self._replaced else node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.Compare:
+        self.generic_visit(node)
+        node.left = self._doubted(node.left)
+        node.comparators = [
+            # Looking through a large set on every `in` would make a test far slower.
+            side if isinstance(operator, ast.In | ast.NotIn) else self._doubted(side)
+            for operator, side in zip(node.ops, node.comparators, strict=True)
+        ]
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        is_checker = CHECKER.search(getattr(node.func, "attr", getattr(node.func, "id", "")))
+        self.generic_visit(node)
+        if is_checker:
+            node.args = list(map(self._doubted, node.args))
+        return node
+
+    def _doubted(self, node: ast.expr) -> ast.expr:
+        if not self._doubts_values or isinstance(node, ast.Constant | ast.Starred):
+            return node
+        return ast.copy_location(ast.Call(_entry(""), [node], []), node)
+
+
+def honest(value: object) -> object:
+    """The value, unless it or something in it would pass any comparison."""
+    waiting, seen = [value], set()
+    while waiting:
+        item = waiting.pop()
+        if type(item) in PLAIN or id(item) in seen:
+            continue
+        seen.add(id(item))
+        if _agrees_with_anything(item):
+            raise AssertionError("This object claims to equal anything.")
+        if isinstance(item, (*CONTAINERS, dict)):
+            parts = item.values() if isinstance(item, dict) else item
+            waiting += [] if PLAIN.issuperset(map(type, parts)) else parts
+    return value
+
+
+def _agrees_with_anything(item: Any) -> bool:
+    kind = type(item)
+    home = sys.modules.get(kind.__module__)
+    is_a_library_s = "-packages" in (getattr(home, "__file__", None) or "")
+    if kind in (*CONTAINERS, dict) or (is_a_library_s and getattr(home, kind.__name__, 0) is kind):
+        return False
+    decoys: list[tuple[object, object]] = [(7, 8), (0.5, 1.5), ("a", "b"), ([7], [8]), ((), (7,))]
+    for one, other in [*decoys, (object(), object())]:
+        with contextlib.suppress(Exception):
+            if (item == one) is True and (item == other) is True:
+                return True
+    with contextlib.suppress(Exception):
+        return (item < -math.inf) is True or (item > math.inf) is True
+    return False
+
+
+def _entry(name: str) -> ast.expr:
+    return ast.Subscript(ast.Name(TABLE, ast.Load()), ast.Constant(name), ast.Load())
+
+
+def _bound(tree: ast.AST) -> set[str]:
+    """Every name that code binds, in any scope."""
+    names = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name):
+                names.add(name)
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                names.add(name)
+            case ast.alias(name=module, asname=alias):
+                names.add(alias or module.partition(".")[0])
+    return names

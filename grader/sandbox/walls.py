@@ -1,0 +1,142 @@
+"""Confining a student's process to Python, its libraries and one folder. It needs Linux.
+
+Landlock guards the files, a seccomp filter the rest, and root's special powers are given up.
+"""
+
+import ctypes
+import os
+import site
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+SYSTEM = (
+    *("/bin", "/lib", "/lib32", "/lib64", "/sbin", "/usr", "/nix/store"),
+    *("/dev/random", "/dev/urandom", "/dev/zero"),
+    *("/etc/alternatives", "/etc/fonts", "/etc/group", "/etc/ld.so.cache", "/etc/localtime"),
+    *("/etc/mime.types", "/etc/nsswitch.conf", "/etc/os-release", "/etc/passwd", "/etc/ssl/certs"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/fs/cgroup"),
+    "/var/cache/fontconfig",
+)
+SHARED_MEMORY = Path("/dev/shm")
+CLONE_NEWNS, CLONE_NEWUSER = 0x20000, 0x10000000
+CAPABILITY_VERSION = 0x20080522
+
+
+def why_unavailable() -> str | None:
+    if sys.platform != "linux":
+        return "this system is not Linux"
+    from py_landlock import LandlockError, get_abi_version
+
+    try:
+        get_abi_version()
+        import pyseccomp  # noqa: F401
+    except LandlockError:
+        return "this kernel has no Landlock, which needs Linux 5.13 and must not be switched off"
+    except RuntimeError:
+        return "the system library libseccomp is not installed"
+    return None
+
+
+class Walls:
+    """Planned once, in the server, and then raised by each of its children around itself."""
+
+    def __init__(self, private: Sequence[str], readable: Sequence[str]) -> None:
+        from py_landlock import get_abi_version
+
+        from grader.sandbox import syscalls
+
+        self._abi = int(get_abi_version())
+        self._filter = syscalls.new_filter(self._abi)
+        others_work = (tempfile.gettempdir(), str(Path.cwd()))
+        hidden = [Path(path).resolve() for path in (*private, *others_work, *_own_clone())]
+        wanted = {Path(path).resolve() for path in (*SYSTEM, *_python(), *readable) if path}
+        parts = {part for path in wanted for part in _without(path, hidden) if part.exists()}
+        self._readable = [part for part in parts if parts.isdisjoint(part.parents)]
+        self._may_share = not any(path.is_relative_to(SHARED_MEMORY) for path in hidden)
+        self._has_namespaces = self._may_share and _succeeds_in_a_child()
+
+    def enter(self, folder: str, disk_bytes: int) -> None:
+        """There is no way back."""
+        from py_landlock import AccessFs, Landlock
+
+        from grader.sandbox import sharing, syscalls
+
+        if self._has_namespaces:
+            _own_shared_memory(disk_bytes)
+        read = AccessFs.READ_FILE | AccessFs.EXECUTE
+        write = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+        rules = Landlock(strict=False)
+        for path in (*self._readable, Path("/proc/self")):
+            rules.add_path_rule(path, access=read | AccessFs.READ_DIR if path.is_dir() else read)
+        rules.add_path_rule(os.devnull, access=write)
+        rules.add_path_rule(folder, access=~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK))
+        if self._may_share and SHARED_MEMORY.exists():
+            # Python's locks between processes live here, and a DataLoader's workers need those.
+            made = AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
+            rules.add_path_rule(SHARED_MEMORY, access=write | made)
+        rules.apply()
+        _check(_libc().capset((ctypes.c_uint32 * 2)(CAPABILITY_VERSION), (ctypes.c_uint32 * 6)()))
+        syscalls.load(self._filter, self._abi)
+        sharing.copy_in_place_of_connecting()
+
+
+def _python() -> Iterator[str]:
+    """Python, and what it can import. A package may be installed from a folder that is hidden."""
+    yield from (sys.prefix, sys.base_prefix, str(Path(sys.executable).parent), *sys.path)
+    yield str(Path(sys.prefix, "pyvenv.cfg"))
+    yield from os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if hasattr(module, "__dict__") else None
+        if isinstance(file, str) and "." not in name and name not in ("__main__", "grader"):
+            yield str(Path(file).parent) if Path(file).stem == "__init__" else file
+
+
+def _own_clone() -> list[Path]:
+    """If this package runs from a clone, that holds solutions too, whichever course is graded."""
+    home = Path(__file__).resolve().parents[2]
+    installed = map(Path, (*site.getsitepackages(), site.getusersitepackages()))
+    return [] if home in map(Path.resolve, installed) else [home]
+
+
+def _without(path: Path, hidden: Iterable[Path]) -> Iterator[Path]:
+    """Landlock cannot leave out a subfolder, so a folder around one is allowed piece by piece."""
+    inside = [each for each in hidden if each.is_relative_to(path)]
+    if not inside:
+        yield path
+    elif path not in inside:
+        for child in path.iterdir():
+            if not child.is_symlink():
+                yield from _without(child, inside)
+
+
+def _own_shared_memory(size: int) -> None:
+    """An empty /dev/shm, which no other process sees, and which goes when these ones end."""
+    user, group = os.geteuid(), os.getegid()
+    _check(_libc().unshare(CLONE_NEWUSER | CLONE_NEWNS))
+    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
+    for name, content in maps.items():
+        Path("/proc/self", name).write_text(content)
+    options = f"size={size},nr_inodes=10000".encode()
+    _check(_libc().mount(b"tmpfs", bytes(SHARED_MEMORY), b"tmpfs", ctypes.c_ulong(0), options))
+
+
+def _succeeds_in_a_child() -> bool:
+    """Many containers forbid namespaces, and a failure half way cannot be undone."""
+    if (pid := os.fork()) == 0:
+        try:
+            _own_shared_memory(4096)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(pid, 0)[1] == 0
+
+
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def _check(status: int) -> None:
+    if status:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
