@@ -93,11 +93,11 @@ def _python() -> Iterator[str]:
             yield str(Path(file).parent) if Path(file).stem == "__init__" else file
 
 
-def _own_clone() -> list[Path]:
+def _own_clone() -> list[str]:
     """If this package runs from a clone, that holds solutions too, whichever course is graded."""
     home = Path(__file__).resolve().parents[2]
     installed = map(Path, (*site.getsitepackages(), site.getusersitepackages()))
-    return [] if home in map(Path.resolve, installed) else [home]
+    return [] if home in map(Path.resolve, installed) else [str(home)]
 
 
 def _without(path: Path, hidden: Iterable[Path]) -> Iterator[Path]:
