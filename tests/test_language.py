@@ -37,9 +37,18 @@ def saved(pairs=AWKWARD, header=("Question", "Best Answer"), **dialect):
         saved(delimiter=";").encode("cp1252"),
         saved(delimiter="\t").encode("utf-16"),
         saved(header=("question", "best_answer")).encode(),
+        saved().replace("ö", "o\u0308").replace("a spider", "a\xa0spider").encode(),
         f"My questions,\n\n{saved()},\n\n".encode(),
     ],
-    ids=["plain", "byte-order mark", "semicolons", "tabs", "the Hub's names", "a title"],
+    ids=[
+        "plain",
+        "byte-order mark",
+        "semicolons",
+        "tabs",
+        "the Hub's names",
+        "web text",
+        "a title",
+    ],
 )
 def test_a_csv_file_is_read_however_it_was_saved(tmp_path, content, capsys):
     (path := tmp_path / "mine.csv").write_bytes(content)

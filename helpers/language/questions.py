@@ -1,6 +1,7 @@
 """The questions and answers to fine-tune on, from the source that the student names."""
 
 import os
+import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,4 +61,9 @@ def _read_csv(path: Path) -> list[dict[str, str]]:
         raise InputError(
             f"{path.name} has {len(rows)} questions. To hold some out, it needs {FEWEST_ROWS}."
         )
-    return [row.cells for row in rows]
+    return [{column: _plain(text) for column, text in row.cells.items()} for row in rows]
+
+
+def _plain(text: str) -> str:
+    """A tokenizer takes a no-break space, or an accent apart from its letter, for other tokens."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
