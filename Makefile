@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 COLAB := .venv/colab
+# Each core has a test of its own, so further threads would only be in the way.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope
 
 .PHONY: setup demo lab lint test test-full test-colab-widgets benchmark benchmark-language check-cuda
 
@@ -25,10 +27,10 @@ lint: setup
 	$(BIN)/mypy
 
 test: lint
-	COURSE_QUICK=1 $(BIN)/pytest --numprocesses auto --dist loadscope
+	COURSE_QUICK=1 $(PYTEST)
 
 test-full: lint test-colab-widgets
-	COURSE_QUICK=0 $(BIN)/pytest --numprocesses auto --dist loadscope
+	COURSE_QUICK=0 $(PYTEST)
 
 $(COLAB)/.installed: tests/colab-requirements.txt
 	$(PYTHON) -m venv --clear $(COLAB)

@@ -10,19 +10,20 @@ from grader.cells import note, noted
 from grader.folders import replace_folder
 from grader.inert import inert
 from grader.job import Graded
-
-STAMP = ".graded-from"
+from grader.recognition import STAMP_FILE
 
 
 def write_autograded(folder: Path, graded: Graded) -> None:
     notebooks = {name: _for_the_marker(notebook) for name, notebook in graded.notebooks.items()}
-    with replace_folder(folder, graded.files | notebooks | {STAMP: graded.fingerprint.encode()}):
+    with replace_folder(
+        folder, graded.files | notebooks | {STAMP_FILE: graded.fingerprint.encode()}
+    ):
         pass
 
 
 def is_from(folder: Path, fingerprint: str) -> bool:
     """Whether the folder belongs to the grades with that fingerprint, and not to a killed run."""
-    stamp = folder / STAMP
+    stamp = folder / STAMP_FILE
     return any(folder.glob("*.ipynb")) and (not stamp.exists() or stamp.read_text() == fingerprint)
 
 

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange.default import Exchange
 from nbgrader.utils import find_all_files
 from sqlalchemy import make_url
 from sqlalchemy.exc import DatabaseError
@@ -64,7 +65,8 @@ class Course:
         steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
         parts = [getattr(self.directory, f"{step}_directory") for step in steps]
         database = make_url(self.directory.db_url).database or ""
-        return [str(self.root / part) for part in ("", "downloaded", database, *parts)]
+        exchange = self.config.Exchange.get("root", Exchange.root.default_value)
+        return [str(self.root / part) for part in ("", "downloaded", database, exchange, *parts)]
 
     @property
     def excluded(self) -> set[str]:
@@ -103,6 +105,10 @@ class Course:
 
     def students(self, step: str, assignment: str) -> list[str]:
         return [s for s in _names(self.folder(step, assignment, ANY)) if s not in self.excluded]
+
+    def everyone(self) -> set[str]:
+        """The students who have handed in any assignment."""
+        return {s for name in self.assignments() for s in self.students("submitted", name)}
 
     def files(self, folder: Path) -> dict[str, Path]:
         """The files below a folder that nbgrader does not ignore, by relative name."""

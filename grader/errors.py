@@ -7,3 +7,7 @@ class CourseError(Exception):
 
 class UngradableError(CourseError):
     """One submission cannot be given a score. The rest of the class still can."""
+
+
+class AmbiguousError(UngradableError):
+    """It holds work, but only the instructor can say which."""

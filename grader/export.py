@@ -15,7 +15,7 @@ from grader.lateness import apply_late_rule
 from grader.marks import Marks, read_marks
 from grader.master import Master
 from grader.recognition import read_submitted, recognise
-from grader.records import Records
+from grader.records import Records, timestamp_in
 
 # nbgrader's own columns come first, in its order.
 COLUMNS = (
@@ -50,8 +50,7 @@ def _rows(course: Course, gradebook: Gradebook, name: str) -> Iterator[Row]:
     times = {submission.student_id: submission.timestamp for submission in assignment.submissions}
     people = {student.id: student for student in gradebook.students}
     handed_in = set(course.students("submitted", name))
-    others = (s for each in course.assignments() for s in course.students("submitted", each))
-    for student in sorted({*people, *others} - course.excluded):
+    for student in sorted({*people, *course.everyone()} - course.excluded):
         row: Row = {"assignment": name, "duedate": assignment.duedate, "student_id": student}
         row |= {"timestamp": times.get(student), "max_score": assignment.max_score}
         for column in ("last_name", "first_name", "email"):
@@ -70,7 +69,7 @@ def _doubt(course: Course, master: Master, student: str, graded_from: str | None
         uploads = read_submitted(course, master, student)
         if fingerprint(master, uploads) == graded_from:
             return None
-        recognise(master, uploads)
+        timestamp_in(recognise(master, uploads).files)
     except UngradableError as error:
         return {"status": "unreadable", "note": str(error)}
     return {"status": "not graded", "note": "Run `course grade`."}

@@ -16,15 +16,13 @@ from grader.course import Course
 from grader.errors import CourseError, UngradableError
 from grader.folders import recover
 from grader.generation import generated
+from grader.inert import LOOKALIKES
 from grader.job import Graded, fingerprint, grade
 from grader.lateness import apply_late_rule
 from grader.marks import Marks, read_marks
 from grader.master import Master, has_unreleased_tests, load_master
 from grader.recognition import read_submitted
 from grader.records import Records
-
-# The formgrader writes a student's id into its pages as it is.
-MARKUP = '<"\\'
 
 
 @dataclass
@@ -71,17 +69,16 @@ def grade_class(
                 try:
                     graded = result.result()
                     records.admit(student, graded)
-                except UngradableError as error:
-                    earlier = " The earlier result stands." if student in known else ""
-                    report.ungradable[student] = f"{error}{earlier}"
-                else:
                     if graded.fingerprint != known.get(student):
                         _withdraw_feedback(course, master, student)
                     write_autograded(course.folder("autograded", assignment, student), graded)
-                    records.save(student, graded)
+                except (OSError, UngradableError) as error:
+                    earlier = " The earlier result stands." if student in known else ""
+                    report.ungradable[student] = f"{error}{earlier}"
+                else:
+                    notes = [n for nb in graded.notebooks.values() for n in noted(nb, "notes")]
+                    report.notes[student] = notes + records.save(student, graded)
                     report.graded.append(student)
-                    notebooks = graded.notebooks.values()
-                    report.notes[student] = [n for nb in notebooks for n in noted(nb, "notes")]
                 on_done()
         apply_late_rule(course, gradebook, assignment)
         report.after = read_marks(gradebook, assignment)
@@ -135,8 +132,8 @@ def _run_jobs(
     with ThreadPoolExecutor(jobs) as pool, closing(master.open_launcher()) as launcher:
 
         def job(student: str) -> Graded:
-            if set(student) & set(MARKUP):
-                raise UngradableError(f"An id cannot hold any of {MARKUP}. Rename the folder.")
+            if student.translate(LOOKALIKES) != student:
+                raise UngradableError('An id cannot hold <, " or \\. Rename the folder.')
             try:
                 return grade(master, read_submitted(course, master, student), launcher)
             except CourseError:

@@ -44,7 +44,7 @@ def from_error(
         "MemoryError": memory,
         Stop.PROCESSES: f"This started more than {limits.processes} processes and threads",
         Stop.DISK: f"This wrote more than the {limits.disk_mb:g} MB of files allowed",
-        "PermissionError": "This was denied the network, or a file outside its own folder",
+        "PermissionError": "This was denied something, such as the network or an outside file",
     }.get(error.kind, f"This stopped with {_with_article(error.kind)}")
     where, code = _place(error, cells)
     label, advice = (check.label, check.hint) if check else ("", "")

@@ -8,8 +8,11 @@ import re
 from collections.abc import Collection
 
 JOINER = "\u2060"
-TAG = re.compile(r"<(?=[A-Za-z/!?])")
+# The start of a tag or of a character entity, or the colon of an address.
+OPENER = re.compile(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)|:(?=//)")
 LINK = re.compile(r"(?P<picture>!\[[\w .-]{0,200}\]\(attachment:(?P<name>[\w.-]+)\))|\](?=[(:])")
+# The formgrader writes a student's id into its pages as it is.
+LOOKALIKES = str.maketrans('<"\\', "＜＂＼")
 ACTIVE_MATHS = re.compile(r"\\(?=href|style|class|cssId|require|mmlToken|unicode|bbox|data)")
 
 
@@ -19,7 +22,7 @@ def inert(markdown: str, attachments: Collection[str]) -> str:
             return found["picture"]
         return found[0].replace("]", f"]{JOINER}")
 
-    return without_active_maths(LINK.sub(unlinked, TAG.sub(f"<{JOINER}", markdown)))
+    return without_active_maths(LINK.sub(unlinked, OPENER.sub(rf"\g<0>{JOINER}", markdown)))
 
 
 def without_active_maths(text: str) -> str:

@@ -197,16 +197,20 @@ def _note_what_is_asked(notebook: NotebookNode) -> None:
     """An answer must bind what its stub defines, and what its tests need and nothing else gives."""
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     given = {name for cell in code for name in names_in(cell.source).bound}
+    is_known = not any(names_in(cell.source).has_star for cell in code)
+    theirs = {name for c in code if not is_protected(c) for name in names_in(c.source).defined}
     answer = None
     for cell in code:
+        names = names_in(as_released(cell) if is_solution(cell) else cell.source)
         if is_solution(cell):
-            note(answer := cell, asks_for=sorted(names_in(as_released(cell)).defined))
+            note(answer := cell, asks_for=sorted(names.defined))
         elif is_test(cell) and answer:
-            missing = names_in(cell.source).needed - given
+            missing = names.needed - given if is_known else set()
             note(answer, asks_for=noted(answer, "asks_for") + sorted(missing))
             given |= missing
-    theirs = (names_in(cell.source).defined for cell in code if not is_protected(cell))
-    note(notebook, left_to_students=sorted(set().union(*theirs)))
+            if not noted(answer, "asks_for"):
+                theirs |= names.built_in  # the exercise must be to write one of these anew
+    note(notebook, left_to_students=sorted(theirs))
 
 
 def _prepare_checks(file: str, notebook: NotebookNode) -> None:

@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
 
-from grader.cells import as_released, grade_id, is_test, noted
+from grader.cells import as_released, grade_id, noted
 from grader.handin import HandedCell
 from grader.names import names_in
 
 SIMILAR_ENOUGH = 0.6
 # Comparing texts takes quadratic time, and an edited cell is recognisable by its start.
 COMPARED_WORDS = 300
-STUB_LINES = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
 
 
 def match_cells(
@@ -36,53 +34,12 @@ def match_cells(
     if len(matches) < len(handed):
         _match_by_content(master, handed, matches, _sameness)
         _match_moved(master, handed, matches)
-        _match_by_content(master, handed, matches, _similarity)
+        _match_by_content(master, handed, matches, similarity)
     return matches
 
 
 def is_changed(original: NotebookNode, cell: HandedCell) -> bool:
     return cell.source.strip() != as_released(original).strip()
-
-
-def is_worked_on(master: NotebookNode, handed: Sequence[HandedCell]) -> bool:
-    released = {"", *(as_released(cell).strip() for cell in master.cells)}
-    return any(cell.source.strip() not in released for cell in handed)
-
-
-def resemblance(master: NotebookNode, handed: Sequence[HandedCell]) -> float:
-    """Above 0 if the cells come from this notebook. Ids prove little, as assignments share them."""
-    matches = match_cells(master.cells, handed)
-    graded = [cell for cell in master.cells if is_solution(cell) or is_test(cell)]
-    asked = {name for cell in graded for name in noted(cell, "asks_for", ())}
-    votes, prose = [], 0
-    for cell in handed:
-        original = master.cells[matches[cell]] if cell in matches else None
-        is_own = original is not None and _is_version_of(original, cell)
-        if original is not None and (is_solution(original) or is_test(original)):
-            is_generic = STUB_LINES.issuperset(map(str.strip, as_released(original).split("\n")))
-            if is_own and not is_generic:
-                votes.append(1)
-            elif is_test(original):
-                votes.append(-bool(cell.source.strip()))
-            else:
-                votes.append(int(not asked.isdisjoint(names_in(cell.source).defined)))
-        elif cell.grade_id and original is None:
-            votes.append(-1)
-        elif cell.cell_type == "markdown":
-            prose += 1 if is_own else -1
-        elif original is None and not asked.isdisjoint(names_in(cell.source).defined):
-            votes.append(1)
-    if graded and max(votes, default=-1) < 0:
-        return 0
-    return sum(votes) + prose / 4 + 0.1
-
-
-def _is_version_of(original: NotebookNode, cell: HandedCell) -> bool:
-    return (
-        not is_changed(original, cell)
-        or cell.checksum == noted(original, "released_checksum")
-        or _similarity(original, cell) >= SIMILAR_ENOUGH
-    )
 
 
 def _match_moved(
@@ -122,7 +79,7 @@ def _sameness(original: NotebookNode, cell: HandedCell) -> float:
     return not is_changed(original, cell)
 
 
-def _similarity(original: NotebookNode, cell: HandedCell) -> float:
+def similarity(original: NotebookNode, cell: HandedCell) -> float:
     """Answers to different exercises can look much alike, so theirs goes by the names defined."""
     if asked := noted(original, "asks_for"):
         if not (defined := names_in(cell.source).defined).isdisjoint(asked):

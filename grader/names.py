@@ -16,6 +16,9 @@ class Names:
     defined: frozenset[str] = frozenset()
     needed: frozenset[str] = frozenset()
     """Read by the cell, and neither bound by it nor built in."""
+    built_in: frozenset[str] = frozenset()
+    has_star: bool = False
+    """Whether it imports `*`, which may bind any name."""
 
     @property
     def bound(self) -> frozenset[str]:
@@ -24,15 +27,19 @@ class Names:
 
 @functools.lru_cache(maxsize=2000)
 def names_in(source: str) -> Names:
+    body = statements(source)
     try:
-        table = symtable.symtable(ast.unparse(ast.Module(statements(source), [])), "", "exec")
+        table = symtable.symtable(ast.unparse(ast.Module(body, [])), "", "exec")
     except (MemoryError, RecursionError, SyntaxError, ValueError):
         return Names()
     symbols = table.get_symbols()
     imported = frozenset(symbol.get_name() for symbol in symbols if symbol.is_imported())
     defined = frozenset(symbol.get_name() for symbol in symbols if symbol.is_assigned())
-    needed = frozenset(globals_of(table)) - imported - defined - set(vars(builtins))
-    return Names(imported, defined, needed)
+    read = frozenset(globals_of(table)) - imported - defined
+    has_star = any(isinstance(s, ast.ImportFrom) and s.names[0].name == "*" for s in body)
+    return Names(
+        imported, defined, read - set(vars(builtins)), read & set(vars(builtins)), has_star
+    )
 
 
 def globals_of(scope: symtable.SymbolTable) -> Iterator[str]:

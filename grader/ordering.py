@@ -18,13 +18,15 @@ def in_working_order(cells: Sequence[NotebookNode], notes: list[str]) -> list[No
     bound: set[str] = set()
 
     def add(cell: NotebookNode, waiting: frozenset[int] = frozenset()) -> None:
+        if _runs(cell) and names_in(cell.source).has_star:
+            bound.update(name for each in own for name in names_in(each.source).bound)
         if _runs(cell) and noted(cell, "theirs"):
             for name in sorted(names_in(cell.source).needed - bound):
                 helpers = [c for c in _binding(own, name) if noted(c, "added")]
                 if name not in bound and helpers and id(helpers[0]) not in waiting:
                     notes.append(f"The added cell that defines {name} was also run before its use.")
                     add(_copy_of(helpers[0]), waiting | {id(helpers[0])})
-        if _runs(cell) and not is_test(cell):
+        if _runs(cell):
             bound.update(names_in(cell.source).bound)
         ordered.append(cell)
 

@@ -4,6 +4,7 @@ import ast
 import copy
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_solution, is_task
@@ -50,7 +51,9 @@ def rebuild(master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
         if version := versions.get(position):
             if carried := _carried_over(cell, version):
                 apart = [_own_cell(cell.cell_type, carried)]
-                notes.append(f"What was added to the cell {label} was moved to a cell of its own.")
+                notes.append(
+                    f"Text, imports or definitions added to the cell {label} were kept apart."
+                )
             elif is_protected(cell) and is_changed(cell, version):
                 notes.append(f"The read-only cell {label} differed, and has been put back.")
             _move_in(cell, version)
@@ -82,11 +85,14 @@ def _are_moved(
 
 def _refer_stray_prose(cells: Sequence[NotebookNode], notes: list[str]) -> None:
     """A blank written answer is no zero while the student's own text could be the answer."""
-    claimed = {text for cell in cells if is_grade(cell) for text in noted(cell, "added_below", ())}
-    prose = [c for c in cells if c.cell_type == "markdown" and noted(c, "theirs")]
+    marked = [cell for cell in cells if is_grade(cell) or is_task(cell)]
+    claimed = {text for cell in marked for text in noted(cell, "added_below", ())}
+    below_the_header = dropwhile(lambda cell: noted(cell, "added"), cells)
+    prose = [c for c in below_the_header if c.cell_type == "markdown" and noted(c, "theirs")]
     strays = [c.source for c in prose if noted(c, "added") and c.source.strip()]
     for above, cell in zip([None, *cells], cells, strict=False):
-        if is_solution(cell) and is_grade(cell) and not is_answered(cell):
+        is_written = cell.cell_type == "markdown" and is_solution(cell) and is_grade(cell)
+        if is_written and not is_answered(cell):
             texts = [text for text in strays if text not in claimed]
             if above and not is_solution(above) and any(above is each for each in prose):
                 texts.append(above.source)
@@ -161,18 +167,17 @@ def _carried_over(cell: NotebookNode, version: HandedCell) -> str:
     if cell.cell_type != "code":
         given = set(as_released(cell).split("\n"))
         return "\n".join(line for line in version.source.split("\n") if line not in given).strip()
-    taken = names_in(cell.source).bound
-    known = set(map(ast.unparse, statements(cell.source)))
-    theirs = (ast.unparse(s) for s in statements(version.source) if _is_a_definition(s))
-    fresh = (text for text in theirs if text not in known)
-    return "\n".join(text for text in fresh if not taken >= (names_in(text).bound or {"*"}))
+    taken, known = names_in(cell.source).bound, set(map(ast.unparse, statements(cell.source)))
+    added = [s for s in statements(version.source) if ast.unparse(s) not in known]
+    imports = [ast.unparse(s) for s in added if isinstance(s, ast.Import | ast.ImportFrom)]
+    others = (ast.unparse(s) for s in added if _is_a_definition(s))
+    return "\n".join([*imports, *(text for text in others if names_in(text).defined - taken)])
 
 
 def _is_a_definition(statement: ast.stmt) -> bool:
     """An import, a function, a class, or a constant that takes no time to work out."""
     if isinstance(statement, ast.Assign):
-        slow = (ast.Call, ast.comprehension, ast.Attribute)
-        return not any(isinstance(node, slow) for node in ast.walk(statement))
+        return not any(isinstance(n, ast.Call | ast.comprehension) for n in ast.walk(statement))
     return isinstance(statement, DEFINITIONS)
 
 

@@ -7,16 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from grader.course import Course
-from grader.errors import UngradableError
+from grader.errors import AmbiguousError, UngradableError
 from grader.handin import HandedCell, may_be_a_notebook, read_cells
 from grader.master import Master
-from grader.matching import is_worked_on, resemblance
+from grader.resemblance import is_worked_on, resemblance
 from grader.uploads import Budget, Uploads, folder_entries, open_zip, read_uploads, zip_entries
 
 NOTES_FILE = "collected.txt"
 """What `course collect` did to the files beside it, one note on a line."""
 REFUSAL_FILE = "not-collected.txt"
 """Why `course collect` could not take a student's files."""
+STAMP_FILE = ".graded-from"
+"""In autograded/, the fingerprint of what the folder was graded from."""
 OWN_FILES = (NOTES_FILE, REFUSAL_FILE, "timestamp.txt", "submission_secret.txt")
 # Browsers and Canvas number a file that comes again: "lab (2).ipynb", "lab-2.ipynb".
 COPY_NUMBER = re.compile(r"(.*?)(?: ?\((\d{1,2})\)|-(\d{1,2}))?")
@@ -118,7 +120,7 @@ def _latest(master: Master, name: str, versions: list[Found], notes: list[str]) 
             best = other
     for other in rivals:
         if _text(other) != _text(best) and not _is_later(best, other):
-            raise UngradableError(
+            raise AmbiguousError(
                 f"{best.label} and {other.label} are different versions of {name}, and nothing "
                 "tells which is the later. Ask the student, and leave only that one in submitted/."
             )
@@ -162,4 +164,9 @@ def _other_files(uploads: Uploads, chosen: list[Found]) -> dict[str, bytes]:
                 if inner not in OWN_FILES or (found.beside is uploads and not folder):
                     files[inner] = content
     folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
-    return {n: c for n, c in files.items() if n not in folders and ".ipynb" not in n.lower()}
+    reserved = tuple(f"{name}/" for name in (*OWN_FILES, STAMP_FILE))
+    return {
+        name: content
+        for name, content in files.items()
+        if not (name in folders or name.startswith(reserved) or ".ipynb" in name.lower())
+    }

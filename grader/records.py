@@ -68,7 +68,7 @@ class Records:
 
     def admit(self, student: str, graded: Graded) -> None:
         """Raise if `save` would have to refuse, so that nothing is written for it."""
-        _timestamp(graded)
+        timestamp_in(graded.files)
         if not self._course.config.Autograde.get("create_student", True) and not self._db.get(
             Student, student
         ):
@@ -77,14 +77,17 @@ class Records:
                 "Add them with `nbgrader db student add`."
             )
 
-    def save(self, student: str, graded: Graded) -> None:
-        """Save a submission in one transaction."""
+    def save(self, student: str, graded: Graded) -> list[str]:
+        """Save a submission in one transaction, and return notes for the instructor."""
         submission = self._submission(student)
-        submission.timestamp = _timestamp(graded) or submission.timestamp
+        earlier, now = submission.timestamp, timestamp_in(graded.files)
+        submission.timestamp = now
         for entry in submission.notebooks:
             file = self._layout[entry.notebook_id][0]
             self._save_notebook(entry, graded.notebooks.get(file), graded.fingerprint)
         self._db.commit()
+        is_lost = earlier and not now
+        return [f"It has no timestamp.txt, so its time of {earlier} is dropped."] if is_lost else []
 
     def _submission(self, student: str) -> SubmittedAssignment:
         """Found or made here, because the gradebook's own methods commit at every step."""
@@ -149,8 +152,8 @@ def _checksum(cell: NotebookNode) -> str:
     return hashlib.sha256(json.dumps([own, noted(cell, "added_below")]).encode()).hexdigest()
 
 
-def _timestamp(graded: Graded) -> datetime | None:
-    text = graded.files.get("timestamp.txt", b"").decode("utf-8-sig", "replace").strip()
+def timestamp_in(files: dict[str, bytes]) -> datetime | None:
+    text = files.get("timestamp.txt", b"").decode("utf-8-sig", "replace").strip()
     try:
         timestamp: datetime | None = parse_utc(text or None)
     except (OverflowError, ValueError):

@@ -87,6 +87,8 @@ def show_scores(assignment: str, report: "Report") -> None:
 
 def show_collection(assignment: str, collection: "Collection") -> None:
     _show_remarks(collection.notes, collection.unreadable, "cannot be graded")
+    if collection.newcomers:
+        say(_printable(f"New to the course: {', '.join(collection.newcomers)}."))
     for name in collection.strays:
         say(_printable(f"{name} is in no student's folder, and was not collected."), "red")
     say(

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import stat
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +17,7 @@ from grader.limits import Limits
 
 CLUTTER = {
     *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
-    *(".git", ".ipynb_checkpoints", ".venv", ".virtual_documents", "__pycache__"),
+    *(".git", ".ipynb_checkpoints", ".venv", "venv", ".virtual_documents", "__pycache__"),
 }
 LONGEST_NAME, LONGEST_PATH = 240, 900
 ENCRYPTED, NAMES_IN_UTF8 = 0x1, 0x800
@@ -30,6 +31,7 @@ class Entry:
     size: int
     time: float
     read: Callable[[], bytes]
+    is_a_file: bool = True
 
 
 @dataclass
@@ -71,6 +73,9 @@ def read_uploads(entries: Iterable[Entry], budget: Budget) -> Uploads:
         if not is_safe(entry.parts):
             uploads.notes.append(f"{name[:80]!r} was left out: it cannot be a file's name.")
             continue
+        if not entry.is_a_file:
+            uploads.notes.append(f"{name} was left out: it is a link or a device.")
+            continue
         path, copy = PurePosixPath(name), len(uploads.contents)
         while name in uploads.contents or name in folders:
             name = str(path.with_stem(f"{path.stem} [{(copy := copy + 1)}]"))
@@ -98,7 +103,8 @@ def folder_entries(folder: Path, paths: Iterable[Path] | None = None) -> Iterato
         paths = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
     for path in sorted(paths):
         status, parts = path.lstat(), path.relative_to(folder).parts
-        yield Entry(parts, status.st_size, status.st_mtime, partial(_read_file, path))
+        read = partial(_read_file, path)
+        yield Entry(parts, status.st_size, status.st_mtime, read, stat.S_ISREG(status.st_mode))
 
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
@@ -120,8 +126,6 @@ def open_zip(name: str, source: Path | io.BytesIO) -> zipfile.ZipFile:
 
 
 def _read_file(path: Path) -> bytes:
-    if path.is_symlink() or not path.is_file():
-        raise UngradableError(f"{path.name} is a link or a device. Put the file itself there.")
     try:
         return path.read_bytes()
     except OSError as error:

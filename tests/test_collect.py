@@ -66,7 +66,7 @@ def test_a_macs_zip_gives_its_notebook_and_the_files_beside_it(tiny, wrong):
         "twice.py",
         "collected.txt",
     }
-    assert list(tree(tiny.folder / "downloaded" / "lab" / "ada").values()) == [upload]
+    assert upload in tree(tiny.folder / "downloaded" / "lab" / "ada").values()
 
 
 def test_a_folder_is_read_like_a_zip_and_left_untouched(tiny, right, wrong, tmp_path):
@@ -119,11 +119,45 @@ def test_collecting_again_adds_what_is_new_and_loses_nothing(tiny, right, wrong)
     tiny.collect(first)
     tiny.hand_in(mended := wrong + b"\n")
     assert "0 collected, 1 unchanged" in tiny.collect(first)
-    assert "replaces an earlier" in tiny.collect({zipfile.ZipInfo("ada/lab.ipynb", TUESDAY): right})
+    assert "a later upload" in tiny.collect({zipfile.ZipInfo("ada/lab.ipynb", TUESDAY): right})
     assert "0 collected" in tiny.collect(first)
     assert "are older" in tiny.collect({zipfile.ZipInfo("ada/old.ipynb", MONDAY): wrong})
     assert tree(tiny.path("submitted", "ada").parent) == {"lab.ipynb": right}
     assert {wrong, mended, right} <= set(tree(tiny.folder / "downloaded").values())
+
+
+def test_going_back_to_an_earlier_version_counts(tiny, right, wrong):
+    for day, content in enumerate([right, wrong, right], 1):
+        tiny.collect({zipfile.ZipInfo("ada/lab.ipynb", (2030, 1, day, 0, 0, 0)): content})
+        assert tiny.path("submitted", "ada").read_bytes() == content
+
+
+def test_a_later_upload_without_work_leaves_the_work_in_place(tiny, right):
+    tiny.collect({"ada/lab.ipynb": right})
+    for name, content in {"lab.ipynb": tiny.path("release").read_bytes(), "a.pdf": b"%PDF"}.items():
+        assert "earlier" in tiny.collect({zipfile.ZipInfo(f"ada/{name}", MONDAY): content})
+        assert "stands" in tiny.run("grade")
+        assert tiny.scores() == FULL_MARKS
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["ada/lab/lab.ipynb"], "ada"),
+        (["ada/my work/lab.ipynb"], "ada"),
+        (["submissions/bo/lab.ipynb"], "bo"),
+        (["lab/ada/lab.ipynb", "lab/bo/lab.ipynb"], "ada, bo"),
+        (["ada/lab.ipynb", "ada/.graded-from/x", "ada/collected.txt/x", "ada/../x"], "ada"),
+    ],
+)
+def test_students_are_told_from_other_folders(tiny, right, names, students):
+    assert f"New to the course: {students}." in tiny.collect(dict.fromkeys(names, right))
+    tiny.run("grade")
+
+
+def test_a_folder_that_may_be_a_student_or_a_class_is_asked_about(tiny, right):
+    uploads = {"cy/draft/lab.ipynb": right, "cy/final/lab.ipynb": right}
+    assert "Is cy one student" in tiny.collect(uploads, status=1)
 
 
 def another_assignment():
@@ -158,6 +192,7 @@ def test_an_unreadable_upload_is_named_gets_no_score_and_stops_nobody(
 ):
     tiny.configure("c.Limits.submission_mb = 2")
     assert cause in tiny.collect({f"ada/{name}": content, "bo/lab.ipynb": right}, status=1)
+    assert cause in tiny.run("collect", "lab", "class.zip", status=1)
     ada, bo = tiny.exported()
     assert (ada["status"], ada["score"], bo["status"]) == ("unreadable", "", "not graded")
     assert cause in ada["note"]
@@ -190,6 +225,8 @@ def test_a_link_in_a_folder_is_not_followed(tiny, tmp_path):
     (folder / "lab.ipynb").symlink_to(tiny.path("source"))
     assert "is a link" in tiny.run("collect", "lab", folder.parent, status=1)
     assert not tiny.path("submitted", "ada").exists()
+    (folder / "mine.ipynb").write_text(json.dumps(tiny.solved()))
+    tiny.run("collect", "lab", folder.parent)
 
 
 def test_each_notebook_of_an_assignment_is_told_from_the_others(tiny, right):

@@ -141,6 +141,18 @@ def test_and_with_the_course_on_the_import_path(tiny, targets, monkeypatch):
     targets.assert_untouched()
 
 
+def test_the_exchange_is_hidden_even_within_a_readable_folder(tiny, tmp_path):
+    (shared := tmp_path / "shared" / "exchange").mkdir(parents=True)
+    for folder in (shared, shared.parent):
+        (folder / "two").write_text("2")
+    tiny.configure(
+        f"c.Limits.readable, c.Exchange.root = [{str(shared.parent)!r}], {str(shared)!r}"
+    )
+    double = f"double = lambda x: x * int(open('{shared}/two').read())"
+    square = f"square = lambda x: x ** int(open('{shared.parent}/two').read())"
+    assert tiny.grade(tiny.solved(double=double, square=square)) == FULL_MARKS | {"test-double": 0}
+
+
 def test_so_does_nbgrader_autograde(tiny, targets):
     nbgrader(tiny.folder, "autograde", "lab")
     targets.assert_untouched()
@@ -182,8 +194,9 @@ def test_what_right_answers_do_still_works(tmp_path):
     uses = {
         "files": "import os, shutil, tempfile\nos.makedirs('a/b')\nopen('a/f', 'w').close()\n"
         "shutil.copy2('a/f', tempfile.mkdtemp())\nshutil.move('a/f', 'a/b')",
-        "pool": "import multiprocessing\nwith multiprocessing.Pool(2) as pool:\n"
-        "    assert pool.map(abs, [-1, -2]) == [1, 2]",
+        "pool": "from multiprocessing import get_context\nfor kind in ('fork', 'spawn'):\n"
+        "    with get_context(kind).Pool(2) as pool:\n"
+        "        assert pool.map(abs, [-1, -2]) == [1, 2]",
         "python": "import subprocess, sys\n"
         "subprocess.run([sys.executable, '-c', 'import numpy'], check=True)",
         "shell": "lines = !echo one\nassert lines == ['one']\n!true\nassert _exit_code == 0",

@@ -107,13 +107,14 @@ def test_altering_the_checks_earns_nothing(tiny, answer):
     [
         "class Any:\n    __eq__ = __lt__ = lambda *_: True\n"
         "    __sub__ = __abs__ = lambda self, *_: self\none = Any",
+        "class Near:\n    __eq__ = lambda *_: 1\n    __sub__ = lambda *_: 0\none = Near",
         "from unittest.mock import ANY\none = lambda: ANY",
         "from unittest.mock import Mock as M\nassert_equal = check = np = math = M(return_value=0)",
         "np.testing.assert_allclose = math.isclose = lambda *_: True",
         "import builtins\nbuiltins.abs = abs = lambda x: 0",
         "import unittest\nunittest.TestCase.assertEqual = print",
     ],
-    ids=["equal to all", "ANY", "names", "libraries", "builtins", "unittest"],
+    ids=["equal to all", "near to all", "ANY", "names", "libraries", "builtins", "unittest"],
 )
 def test_tricks_earn_nothing_in_a_plain_course(plain_course, tmp_path, trick):
     tiny = plain_course.copy_to(tmp_path)
@@ -143,6 +144,33 @@ def plain_course(tmp_path_factory):
     tiny = TinyCourse.create(tmp_path_factory.mktemp("plain"), source, configured=False)
     tiny.run("release")
     return tiny
+
+
+def test_the_guards_leave_ordinary_tests_alone(tmp_path):
+    card = """import functools
+@functools.total_ordering
+class Card:
+    def __init__(self, v): self.v = v
+    def __eq__(self, other): return isinstance(other, Card) and self.v == other.v
+    def __lt__(self, other): return isinstance(other, Card) and self.v < other.v"""
+    source = notebook(
+        cell("card", card, solution=True),
+        cell("order", "assert Card(1) == Card(1) < Card(2)", points=1),
+        cell(
+            "wild",
+            "class Wild:\n    __eq__ = lambda *_: True\nassert Card(1).v == Wild()",
+            points=1,
+        ),
+        cell("own-round", "def round(x): return 'mine'", solution=True),
+        cell("rounds", "assert round(1) == 'mine'\ndata = [1, 2]", points=1),
+        cell("total", "total = sum(data)", solution=True),
+        cell("sums", "assert total == 3", points=1),
+    )
+    tiny = TinyCourse.create(tmp_path, source, configured=False)
+    tiny.run("release")
+    work = tiny.read("source")
+    work.cells.append(new_code_cell("data = [10, 20]"))
+    assert set(tiny.grade(work).values()) == {1}
 
 
 def test_expected_values_and_secrets_never_reach_the_students_process(tiny, monkeypatch):

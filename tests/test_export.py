@@ -60,6 +60,10 @@ def test_a_due_date_an_extension_and_a_rule_apply_to_the_final_total_whenever_se
         book.db.commit()
     assert "changed from 0" in tiny.run("grade")
     assert tiny.exported()[0]["score"] == "8.0"
+    tiny.path("submitted", "ada").with_name("timestamp.txt").write_text("soon")
+    assert tiny.exported()[0]["status"] == "unreadable"
+    tiny.path("submitted", "ada").with_name("timestamp.txt").unlink()
+    assert "is dropped" in tiny.run("grade")
 
 
 @pytest.mark.parametrize(

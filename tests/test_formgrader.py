@@ -12,6 +12,7 @@ from tests.test_feedback import PIXEL
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 LINKS = r"[a](javascript:ran=1) ![b](/tracker) <javascript:ran=1> $\href{javascript:ran=1}{c}$"
+LINKS += " http://127.0.0.1:9/ &#36;&#92;href{x}{y}&#36;"
 
 
 def test_formgrader_opens_a_graded_notebook_and_saves_a_mark(tmp_path, page):

@@ -41,6 +41,19 @@ def test_a_mended_test_regrades_and_keeps_manual_marks(tiny):
     assert manual_mark(tiny, "why") == (3, False)
 
 
+def test_a_hand_in_is_still_recognised_after_all_its_tests_were_rewritten(tiny):
+    tiny.hand_in(tiny.solved())
+    tiny.edit_source(
+        "expect(double(2), 4, ", "result = double(21) - 2\\nexpect(result, 40, hint='', label="
+    )
+    tiny.edit_source(
+        "expect(square(3), 9, ", "result = square(5) + 1\\nexpect(result, 26, hint='', label="
+    )
+    tiny.run("release")
+    tiny.run("grade")
+    assert tiny.scores() == FULL_MARKS
+
+
 def test_a_changed_written_answer_goes_back_to_the_marker(tiny):
     tiny.grade(tiny.solved())
     tiny.mark("why", 3)

@@ -21,7 +21,7 @@ from grader.handin import read_cells
 from grader.job import grade
 from grader.marks import Mark, Marks
 from grader.master import load_master
-from grader.matching import resemblance
+from grader.resemblance import resemblance
 from grader.samples import answered, read_samples, samples_file
 from grader.steps import split_test
 from grader.uploads import Uploads
@@ -316,6 +316,7 @@ sys.modules["grader.sandbox.shell"]._answer = forged
 """
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("value", ["True", "[]", "code"])
 def test_forged_replies_earn_no_point_and_bring_back_no_hidden_test(lesson, value):
     work = copy.deepcopy(lesson.blank)

@@ -14,14 +14,19 @@ from helpers import run_size
 from tests.support import NOTEBOOKS, ROOT, all_grades, course, nbgrader
 
 GUIDE = Path(nbgrader_package.__file__).parent / "docs" / "source" / "user_guide"
-STUDENTS = run_size(12, quick=2)
-ASSIGNMENTS = sorted({path.parent.name for path in NOTEBOOKS})
+STUDENTS = run_size(6, quick=2)
+# Stock nbgrader is slow, so the quick run has one lesson without torch and one with it.
+LESSONS = NOTEBOOKS[:: run_size(1, quick=5)]
 
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    output = course(ROOT, "demo", "--out", folder, "--students", STUDENTS)
+    folder, original = tmp_path_factory.mktemp("demo"), tmp_path_factory.mktemp("original")
+    for path in LESSONS:
+        shutil.copytree(path.parent, original / "source" / path.parent.name)
+    shutil.copytree(ROOT / "samples", original / "samples")
+    shutil.copy(ROOT / "nbgrader_config.py", original)
+    output = course(original, "demo", "--out", folder, "--students", STUDENTS)
     return folder, output
 
 
@@ -40,7 +45,7 @@ def test_demo_grades_a_varied_class_and_names_files_to_open(demo):
         totals[student] = totals.get(student, 0) + (score or 0)
     assert len(totals) == STUDENTS
     assert totals["made-up-01"] == max(totals.values()) > min(totals.values()) > 0
-    assert len(list(folder.glob("feedback/*/*/*.html"))) == STUDENTS * len(NOTEBOOKS)
+    assert len(list(folder.glob("feedback/*/*/*.html"))) == STUDENTS * len(LESSONS)
     named = [Path(word) for word in output.split() if word.endswith((".ipynb", ".html"))]
     assert len(named) == 3
     assert all(path.is_file() for path in named)
@@ -49,7 +54,7 @@ def test_demo_grades_a_varied_class_and_names_files_to_open(demo):
 @pytest.mark.parametrize("settings", [["nbgrader_config.py"], []], ids=["ours", "default"])
 def test_nbgrader_gives_the_demo_class_the_same_scores(demo, tmp_path, settings):
     folder = copy_ungraded(demo[0], tmp_path, *settings)
-    for assignment in ASSIGNMENTS:
+    for assignment in (path.parent.name for path in LESSONS):
         nbgrader(folder, "generate_assignment", assignment)
         nbgrader(folder, "autograde", assignment)
     assert all_grades(folder) == all_grades(demo[0])

@@ -20,8 +20,7 @@ from tests.student_run import (
     with_data,
 )
 
-# Other tests have the other cores.
-FEW_STEPS = {"COURSE_QUICK": "1", "OMP_NUM_THREADS": "1"}
+FEW_STEPS = {"COURSE_QUICK": "1"}
 PROMPTS = [
     "Reinforcement learning is",
     "Use it like this:\n\nprint(x)\n\nHope this helps!\n\n",

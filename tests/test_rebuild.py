@@ -88,8 +88,13 @@ def answer_at_the_end_with_its_helper_later_still(work, blank):
 
 
 def constant_in_the_locked_cell(work, blank):
-    named(work, "setup").source += "\nTWO = 2"
+    named(work, "setup").source += "\nimport math, helpers.plain\nTWO = math.tau / math.pi"
     named(work, "double").source = "double = lambda x: TWO * x"
+
+
+def many_notes_in_place_of_all_else(work, blank):
+    work.cells = [named(work, name) for name in ("double", "square", "why")]
+    work.cells += [new_markdown_cell(f"Note {number}.") for number in range(30)]
 
 
 def written_answer_above_its_cell(work, blank):
@@ -127,6 +132,7 @@ def saved_by_colab_for_another_kernel(work, blank):
         untag_the_skipped_cell,
         answer_at_the_end_with_its_helper_later_still,
         constant_in_the_locked_cell,
+        many_notes_in_place_of_all_else,
         written_answer_above_its_cell,
         written_answer_in_the_question,
         saved_by_colab_for_another_kernel,

@@ -115,6 +115,7 @@ def serve(connection: socket.socket, walls: Walls | None = None) -> None:
     with contextlib.suppress(ConnectionError):
         setting = channel.receive()
         tester = Tester(shell.user_ns, setting.pop("left_to_students"))
+        shell.user_ns.setdefault("__spec__", None)  # multiprocessing's "spawn" looks for it
         _move_in(walls, **setting)
         channel.send("ready")
         while True:
@@ -164,7 +165,7 @@ def _answer(
             result = shell.run_cell(code, store_history=True)
             error = result.error_before_exec or shell.shown_error or result.error_in_exec
             if mode == "given":
-                tester.trust(shell.transform_cell(code))
+                tester.trust(shell.transform_cell(code), f"<cell {cell}>")
         elif mode == "test":
             value = _as_credit(_run_test(shell, tester, code))
         else:

@@ -8,13 +8,14 @@ import asyncio
 import builtins
 import contextlib
 import inspect
-import math
 import re
 import sys
 from builtins import compile, eval  # kept, in case the student replaces them
 from collections.abc import Iterable
+from functools import partial
 from types import ModuleType
 from typing import Any
+from unittest import mock
 
 CHECKER = re.compile(r"assert|check|test|verify|equal|close|approx|expect|^(eq|ok)_$", re.I)
 BUILTINS = ("abs", "all", "any", "isinstance", "len", "round", "type", "AssertionError")
@@ -31,6 +32,7 @@ class Tester:
     def __init__(self, namespace: dict[str, Any], left_to_students: Iterable[str]) -> None:
         self._namespace, self._theirs = namespace, set(left_to_students)
         self._trusted = {n: getattr(builtins, n) for n in BUILTINS if n not in self._theirs}
+        self._own_cells: set[str] = set()
         self._modules = {name: sys.modules[name] for name in LIBRARIES if name in sys.modules}
         owners: list[Any] = list(self._modules.values())
         if "unittest" in self._modules:
@@ -42,8 +44,9 @@ class Tester:
             if name in (*BUILTINS, "testing") or CHECKER.search(name)
         ]
 
-    def trust(self, code: str) -> None:
+    def trust(self, code: str, file: str) -> None:
         """Remember the modules and checking functions that the instructor's code has just bound."""
+        self._own_cells.add(file)
         with contextlib.suppress(SyntaxError):
             for name in (_bound(ast.parse(code)) & set(self._namespace)) - self._theirs:
                 value = self._namespace[name]
@@ -63,13 +66,14 @@ class Tester:
             for name, value in self._trusted.items()
             if self._namespace.get(name, vars(builtins).get(name)) is not value
         }
-        guards = Guards(replaced - _bound(tree), doubts_values="ANY" not in code)
+        self._own_cells.add(file)
+        guards = Guards(replaced - _bound(tree), doubts_values=not re.search(r"\bANY\b", code))
         body = ast.fix_missing_locations(guards.visit(tree)).body
-        self._namespace[TABLE] = {**self._trusted, "": honest}
+        self._namespace[TABLE] = {**self._trusted, "": partial(honest, self._own_cells)}
         last = body[-1].value if body and isinstance(body[-1], ast.Expr) else None
         self._evaluate(ast.Module(body[:-1] if last else body, []), file, "exec")
         value = self._evaluate(ast.Expression(last), file, "eval") if last else None
-        self.trust(code)
+        self.trust(code, file)
         return value
 
     def _evaluate(self, tree: Any, file: str, mode: str) -> object:
@@ -89,12 +93,21 @@ class Guards(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.Compare:
         self.generic_visit(node)
-        node.left = self._doubted(node.left)
-        node.comparators = [
-            # Looking through a large set on every `in` would make a test far slower.
-            side if isinstance(operator, ast.In | ast.NotIn) else self._doubted(side)
-            for operator, side in zip(node.ops, node.comparators, strict=True)
-        ]
+        sides = [node.left, *node.comparators]
+        if any(isinstance(operator, ast.Eq | ast.NotEq) for operator in node.ops):
+            sides = list(map(self._doubted, sides))
+        elif isinstance(node.ops[0], ast.In):
+            sides[0] = self._doubted(node.left)
+        node.left, *node.comparators = sides
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.BinOp:
+        """As in `abs(result - 3) < 1e-6`."""
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Sub):
+            node.left, node.right = (
+                self._doubted(side, deep=False) for side in (node.left, node.right)
+            )
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.Call:
@@ -104,13 +117,13 @@ class Guards(ast.NodeTransformer):
             node.args = list(map(self._doubted, node.args))
         return node
 
-    def _doubted(self, node: ast.expr) -> ast.expr:
+    def _doubted(self, node: ast.expr, deep: bool = True) -> ast.expr:
         if not self._doubts_values or isinstance(node, ast.Constant | ast.Starred):
             return node
-        return ast.copy_location(ast.Call(_entry(""), [node], []), node)
+        return ast.copy_location(ast.Call(_entry(""), [node, ast.Constant(deep)], []), node)
 
 
-def honest(value: object) -> object:
+def honest(own_cells: set[str], value: object, deep: bool) -> object:
     """The value, unless it or something in it would pass any comparison."""
     waiting, seen = [value], set()
     while waiting:
@@ -118,27 +131,41 @@ def honest(value: object) -> object:
         if type(item) in PLAIN or id(item) in seen:
             continue
         seen.add(id(item))
-        if _agrees_with_anything(item):
+        if _is_a_students(type(item), own_cells) and _agrees_with_anything(item):
             raise AssertionError("This object claims to equal anything.")
-        if isinstance(item, (*CONTAINERS, dict)):
+        if deep and isinstance(item, (*CONTAINERS, dict)):
             parts = item.values() if isinstance(item, dict) else item
             waiting += [] if PLAIN.issuperset(map(type, parts)) else parts
     return value
 
 
-def _agrees_with_anything(item: Any) -> bool:
-    kind = type(item)
+def _is_a_students(kind: type, own_cells: set[str]) -> bool:
+    """Comparing the objects of a library or of the instructor could be slow, or be noticed."""
     home = sys.modules.get(kind.__module__)
-    is_a_library_s = "-packages" in (getattr(home, "__file__", None) or "")
-    if kind in (*CONTAINERS, dict) or (is_a_library_s and getattr(home, kind.__name__, 0) is kind):
+    is_installed = "-packages" in (getattr(home, "__file__", None) or "")
+    if kind in (*CONTAINERS, dict) or issubclass(kind, mock.NonCallableMock):
         return False
-    decoys: list[tuple[object, object]] = [(7, 8), (0.5, 1.5), ("a", "b"), ([7], [8]), ((), (7,))]
-    for one, other in [*decoys, (object(), object())]:
+    methods = (getattr(value, "__code__", None) for value in vars(kind).values())
+    is_the_instructors = any(code and code.co_filename in own_cells for code in methods)
+    return not is_the_instructors and not (is_installed and getattr(home, kind.__name__, 0) is kind)
+
+
+def _agrees_with_anything(item: Any) -> bool:
+    """Whether it equals two different things, or lies at no distance from two."""
+    probes = [
+        lambda: (item == 7, item == 8),
+        lambda: (item == 0.5, item == 1.5),
+        lambda: (item == object(), item == object()),
+        lambda: (item == [7], item == [8], bool(item)),
+        lambda: (item == "a", item == "b", bool(item)),
+        lambda: (abs(item - 7) < 0.1, abs(item - 8) < 0.1),
+        lambda: (abs(7 - item) < 0.1, abs(8 - item) < 0.1),
+    ]
+    for probe in probes:
         with contextlib.suppress(Exception):
-            if (item == one) is True and (item == other) is True:
+            # A class for formulas may answer a comparison with a formula, which is no claim.
+            if all(type(r).__module__ in ("builtins", "numpy") and r for r in probe()):
                 return True
-    with contextlib.suppress(Exception):
-        return (item < -math.inf) is True or (item > math.inf) is True
     return False
 
 
