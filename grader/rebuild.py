@@ -4,7 +4,6 @@ import ast
 import copy
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import dropwhile
 
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_solution, is_task
@@ -85,15 +84,12 @@ def _are_moved(
 
 def _refer_stray_prose(cells: Sequence[NotebookNode], notes: list[str]) -> None:
     """A blank written answer is no zero while the student's own text could be the answer."""
-    marked = [cell for cell in cells if is_grade(cell) or is_task(cell)]
-    claimed = {text for cell in marked for text in noted(cell, "added_below", ())}
-    below_the_header = dropwhile(lambda cell: noted(cell, "added"), cells)
-    prose = [c for c in below_the_header if c.cell_type == "markdown" and noted(c, "theirs")]
+    prose = [cell for cell in cells if cell.cell_type == "markdown" and noted(cell, "theirs")]
     strays = [c.source for c in prose if noted(c, "added") and c.source.strip()]
     for above, cell in zip([None, *cells], cells, strict=False):
         is_written = cell.cell_type == "markdown" and is_solution(cell) and is_grade(cell)
         if is_written and not is_answered(cell):
-            texts = [text for text in strays if text not in claimed]
+            texts = list(strays)
             if above and not is_solution(above) and any(above is each for each in prose):
                 texts.append(above.source)
             if texts:

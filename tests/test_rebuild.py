@@ -101,6 +101,10 @@ def written_answer_above_its_cell(work, blank):
     work.cells[-1:] = [new_markdown_cell("It is so."), named(blank, "why")]
 
 
+def written_answer_at_the_very_top(work, blank):
+    work.cells = [new_markdown_cell("It is so."), *work.cells[:-1]]
+
+
 def written_answer_in_the_question(work, blank):
     work.cells[-1] = named(blank, "why")
     named(work, "thinking").source += "\nIt is so."
@@ -134,6 +138,7 @@ def saved_by_colab_for_another_kernel(work, blank):
         constant_in_the_locked_cell,
         many_notes_in_place_of_all_else,
         written_answer_above_its_cell,
+        written_answer_at_the_very_top,
         written_answer_in_the_question,
         saved_by_colab_for_another_kernel,
     ],
