@@ -52,6 +52,3 @@ benchmark-language: setup
 
 check-cuda: setup
 	$(BIN)/python -m benchmarks.devices
-
-helpers.zip: $(shell find helpers -name '*.py')
-	git archive --output $@ HEAD helpers

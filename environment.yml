@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11,<3.14
   - beautifulsoup4>=4.13,<5
   - datasets>=4.0,<6
+  - dateparser>=1.2,<2
   - filelock>=3.15,<5
   - gymnasium>=1.1,<2
   - ipykernel>=6.29,<8
@@ -32,6 +33,7 @@ dependencies:
   - tqdm>=4.66,<5
   - transformers>=5.15,<6
   - typer>=0.16,<1
+  - tzlocal>=5,<6
   - pip
   - pip:
       # This also brings py-landlock and pyseccomp, which conda-forge lacks.

@@ -15,16 +15,17 @@ from grader.recognition import STAMP_FILE
 
 def write_autograded(folder: Path, graded: Graded) -> None:
     notebooks = {name: _for_the_marker(notebook) for name, notebook in graded.notebooks.items()}
-    with replace_folder(
-        folder, graded.files | notebooks | {STAMP_FILE: graded.fingerprint.encode()}
-    ):
-        pass
+    stamp = "\n".join([graded.fingerprint, *notebooks])
+    replace_folder(folder, graded.files | notebooks | {STAMP_FILE: stamp.encode()})
 
 
 def is_from(folder: Path, fingerprint: str) -> bool:
-    """Whether the folder belongs to the grades with that fingerprint, and not to a killed run."""
-    stamp = folder / STAMP_FILE
-    return any(folder.glob("*.ipynb")) and (not stamp.exists() or stamp.read_text() == fingerprint)
+    """Whether the folder is whole, and belongs to those grades rather than to a killed run."""
+    try:
+        stamped, *notebooks = (folder / STAMP_FILE).read_text(encoding="utf-8").split("\n")
+    except FileNotFoundError:
+        return False
+    return stamped == fingerprint and all((folder / name).exists() for name in notebooks)
 
 
 def _for_the_marker(notebook: NotebookNode) -> bytes:

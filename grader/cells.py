@@ -2,11 +2,14 @@
 
 import ast
 import contextlib
+import re
 from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+
+HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 
 
 def grade_id(cell: NotebookNode) -> str | None:
@@ -16,6 +19,10 @@ def grade_id(cell: NotebookNode) -> str | None:
 
 def points(cell: NotebookNode) -> float:
     return float(cell.metadata.nbgrader.points)
+
+
+def scored_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if is_grade(cell) or is_task(cell)]
 
 
 def is_test(cell: NotebookNode) -> bool:

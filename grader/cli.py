@@ -25,6 +25,10 @@ Assignment = Annotated[
     str | None,
     typer.Argument(help="A folder's name in source/. Without it, all of them.", show_default=False),
 ]
+Roster = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Moodle's grading worksheet, or Canvas's gradebook export."),
+]
 
 
 @app.command()
@@ -38,9 +42,17 @@ def demo(
 
     It works in a folder of its own, with answers from samples/. The real course is not touched.
     """
+    from grader.demo import demo
+
+    demo(_course(), out.absolute(), students)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Start a course folder, with the seven lessons and their answers."""
     from grader import commands
 
-    raise typer.Exit(0 if commands.demo(_course(), out.absolute(), students) else 1)
+    commands.init(folder.absolute())
 
 
 @app.command()
@@ -56,18 +68,49 @@ def release(assignment: Assignment = None) -> None:
 
 
 @app.command()
+def publish(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, or published before.")],
+    url: Annotated[
+        str | None,
+        typer.Option(
+            "--url",
+            metavar="URL",
+            help="Where DIR will be online, as in https://github.com/OWNER/REPO/tree/main.",
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ASSIGNMENT", help="Not all that are released. It can be repeated."),
+    ] = None,
+) -> None:
+    """Write the folder that students may see.
+
+    It holds the notebooks, helpers.zip, an environment file and an index. With --url, each notebook
+    has an Open in Colab link and fetches helpers.zip from there.
+    """
+    from grader import commands
+
+    commands.publish(_course(), folder, url, only or [])
+
+
+@app.command()
 def collect(
     assignment: Annotated[str, typer.Argument(help="A folder's name in source/.")],
-    path: Annotated[Path, typer.Argument(help="A zip or a folder of <student id>/<files>.")],
+    path: Annotated[
+        Path,
+        typer.Argument(help="A zip or folder: Moodle's, Canvas's, or of <student id>/<files>."),
+    ],
+    roster: Roster = None,
 ) -> None:
     """Take a class's uploads into submitted/.
 
     Notebooks are recognised by their content, whatever they are called, and in zips too. The
-    originals are kept in downloaded/. The exit status is 1 if anything cannot be graded.
+    roster gives names, lasting ids and lateness. Collecting again adds what is new. The exit status
+    is 1 if anything cannot be graded.
     """
     from grader import commands
 
-    raise typer.Exit(0 if commands.collect(_course(), assignment, path) else 1)
+    raise typer.Exit(0 if commands.collect(_course(), assignment, path, roster) else 1)
 
 
 @app.command()
@@ -78,6 +121,9 @@ def grade(
         int | None,
         typer.Option(metavar="N", min=1, help="Notebooks run at once. By default, one a core."),
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Also regrade what is unchanged.")] = False,
     unconfined: Annotated[
         bool,
@@ -86,21 +132,22 @@ def grade(
 ) -> None:
     """Grade what is new or changed, and show the scores.
 
-    Each hand-in belongs in submitted/<student id>/<assignment>/. Manual marks are kept. The exit
-    status is 1 if any submission could not be graded.
+    Each hand-in belongs in submitted/<student id>/<assignment>/. Manual marks are kept, and the
+    late rule in term.toml is applied. The exit status is 1 if any submission could not be graded.
     """
     from grader import commands
 
     course = _course().with_settings(Limits={"confined": False} if unconfined else {})
-    raise typer.Exit(0 if commands.grade(course, assignment, student, jobs, force) else 1)
+    is_complete = commands.grade(course, assignment, student, jobs, scheduler, force)
+    raise typer.Exit(0 if is_complete else 1)
 
 
 @app.command()
 def feedback(assignment: Assignment = None) -> None:
-    """Write a page for each graded student to feedback/.
+    """Write feedback pages, and the zip for the LMS.
 
-    It works offline, and shows the score for each exercise, a hint for each lost point and the
-    marker's comments. It never shows a hidden test.
+    Each page in feedback/ works offline, and shows the score for each exercise, a hint for each
+    lost point and the marker's comments. It never shows a hidden test.
     """
     from grader import commands
 
@@ -111,15 +158,28 @@ def feedback(assignment: Assignment = None) -> None:
 def export(
     to: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
     assignment: Assignment = None,
+    roster: Roster = None,
 ) -> None:
-    """Write the grades as CSV.
+    """Write the grades as CSV, or into the LMS's own file.
 
-    Each student has a status: graded, awaiting marking, not graded, unreadable or missing. Only
-    the first has a score.
+    Each student has a status: graded, awaiting marking, on hold, not graded, unreadable or missing.
+    Only the first has a score. With --roster, scores are scaled to that file's maximum.
     """
     from grader import commands
 
-    commands.export(_course(), assignment, to)
+    raise typer.Exit(0 if commands.export(_course(), assignment, to, roster) else 1)
+
+
+@app.command()
+def report(assignment: Assignment = None) -> None:
+    """Write one page on how the class did, to exports/.
+
+    It shows the spread of scores, pass rates, misconceptions, what awaits marking with its model
+    answer, and who needs attention.
+    """
+    from grader import commands
+
+    commands.report(_course(), assignment)
 
 
 def _course() -> "Course":

@@ -1,18 +1,33 @@
 """What each subcommand does, once its arguments have been read."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-from grader import collecting
-from grader import demo as made_up
-from grader import export as exporting
+from grader import collecting, new_course, publishing, summaries
+from grader import export as plain
 from grader.course import Course
 from grader.errors import CourseError
 from grader.feedback import write_feedback
-from grader.grading import grade_class, registered_master
-from grader.marks import Marks
+from grader.folders import replace_file
+from grader.grading import grade_class
+from grader.hosting import Hosting
+from grader.lms.filling import fill
+from grader.lms.roster import read_roster
+from grader.master import Master
+from grader.pool import LocalPool, Pool
 from grader.release import release as release_assignment
-from grader.terminal import count, progress, say, show_collection, show_scores, shown
+from grader.term import TERM_FILE, start_term_file
+from grader.terminal import progress, say, shown
+from grader.wording import count, some
+
+
+def init(folder: Path) -> None:
+    lessons = count(len(new_course.init(folder).assignments()), "lesson")
+    say(f"Made a course of {lessons} in {shown(folder)}. It holds the answers: keep it private.")
+    say(f"Go there and run `course release`. Due dates and the late rule go in {TERM_FILE}.")
 
 
 def release(course: Course, only: str | None = None) -> None:
@@ -25,17 +40,40 @@ def release(course: Course, only: str | None = None) -> None:
                 f"Released {shown(released.folder)}: {released.automatic_points:g} automatic "
                 f"and {released.manual_points:g} manual points."
             )
+        start_term_file(course)
 
 
-def collect(course: Course, name: str, download: Path) -> bool:
+def publish(course: Course, folder: Path, url: str | None = None, only: Sequence[str] = ()) -> None:
+    hosting = None if url is None else Hosting.at(url)
+    released = [name for name in course.assignments() if course.folder("release", name).exists()]
+    assignments = sorted({course.assignments(name)[0] for name in only}) or released
+    if not assignments:
+        raise CourseError("Nothing has been released yet. Run `course release` first.")
+    with course.lock(), progress("Publishing", None):
+        published = publishing.publish(course, assignments, folder, hosting)
+    say(f"Published {count(len(published.notebooks), 'notebook')} to {shown(folder)}.")
+    if published.attached:
+        say(f"With them, from source/: {some(published.attached)}.")
+    if published.foreign:
+        say(f"The folder also holds what is not ours: {some(published.foreign)}.", "yellow")
+    if hosting:
+        say(f"Put its contents online, so that {hosting.files}/index.html is public.")
+    if hosting and not hosting.on_github:
+        say(
+            "Colab opens a notebook by a link only from GitHub. So these links lead to Colab, and "
+            "tell students to upload the notebook. For one click, give an address on github.com.",
+            "yellow",
+        )
+
+
+def collect(course: Course, name: str, download: Path, roster: Path | None = None) -> bool:
     """Returns whether all of it can be graded."""
     (assignment,) = course.assignments(name)
-    with course.lock():
-        with course.gradebook() as gradebook:
-            master = registered_master(course, gradebook, assignment)
-        with progress(f"Collecting {assignment}", None):
-            collection = collecting.collect(course, master, download)
-    show_collection(assignment, collection)
+    with course.lock(), progress(f"Collecting {assignment}", None):
+        listed = read_roster(course, roster) if roster else None
+        start_term_file(course)
+        collection = collecting.collect(course, assignment, download, listed)
+    summaries.show_collection(assignment, collection)
     return not (collection.unreadable or collection.strays)
 
 
@@ -44,10 +82,11 @@ def grade(
     only: str | None = None,
     student: str | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     force: bool = False,
 ) -> bool:
     """Returns whether every submission has a score."""
-    classes = _classes(course, "submitted", only, student)
+    open_pool, classes = _pools(jobs, scheduler), _classes(course, "submitted", only, student)
     if not classes:
         example = course.folder("submitted", only or "<assignment>", student or "<student id>")
         raise CourseError(
@@ -58,73 +97,78 @@ def grade(
     with course.lock():
         for assignment, students in classes.items():
             with progress(f"Grading {assignment}", len(students)) as advance:
-                report = grade_class(
-                    course, assignment, students, jobs=jobs, force=force, on_done=advance
+                run = grade_class(
+                    course, assignment, students, open_pool=open_pool, force=force, on_done=advance
                 )
-            say()
-            show_scores(assignment, report)
-            is_complete &= not report.ungradable
+            summaries.show_scores(assignment, run)
+            is_complete &= not run.ungradable
     return is_complete
 
 
-def feedback(course: Course, only: str | None = None) -> dict[Path, Marks]:
-    classes = _classes(course, "autograded", only)
-    pages: dict[Path, Marks] = {}
-    for assignment, students in classes.items():
+def feedback(course: Course, only: str | None = None) -> list[Path]:
+    pages = []
+    for assignment, students in _classes(course, "autograded", only).items():
         with course.lock(), progress(f"Feedback on {assignment}", len(students)) as advance:
-            written = write_feedback(course, assignment, students, advance)
-        place = shown(course.folder("feedback", assignment, "<student>"))
-        say(f"Wrote {count(len(written), 'feedback page')} to {place}/.")
-        folders = {page.parent for page in written}
-        if left := [s for s in students if course.folder("feedback", assignment, s) not in folders]:
-            say(f"Left out until `course grade` has graded them: {', '.join(left)}.", "yellow")
-        if unfinished := sum(bool(marks.unmarked_points) for marks in written.values()):
-            say(
-                f"Marking is unfinished on {unfinished} of them, and those pages say so. "
-                "Mark in the formgrader, then run `course feedback` again."
-            )
-        pages |= written
+            written = write_feedback(course, assignment, advance)
+        summaries.show_feedback(shown(course.folder("feedback", assignment, "<student>")), written)
+        pages += written.pages
     if not pages:
         raise CourseError("Nothing has been graded yet. Run `course grade` first.")
     return pages
 
 
-def export(course: Course, only: str | None, path: Path) -> None:
+def export(course: Course, only: str | None, path: Path, roster: Path | None = None) -> bool:
+    """Returns whether everyone who handed in has a row."""
     if path.suffix.lower() != ".csv":
         raise CourseError(f"The grades are written as CSV, so {path.name} should end in .csv.")
+    if roster and path.exists() and path.samefile(roster):
+        raise CourseError(f"{path.name} is the roster itself. Give --to another name.")
+    assignments = _handed_in(course, only)
+    with course.lock():
+        if roster is None:
+            statuses = Counter(row["status"] for row in plain.export(course, assignments, path))
+            tally = ", ".join(f"{number} {status}" for status, number in statuses.most_common())
+            say(f"Wrote {shown(path)}: {tally or 'no students'}. Only the graded have a score.")
+            return True
+        listed = read_roster(course, roster)
+        columns = fill(course, listed, assignments)
+        replace_file(path, listed.as_csv())
+    for filled in columns:
+        summaries.show_filled(filled)
+    if passed_over := sorted(set(assignments) - {filled.assignment for filled in columns}):
+        say(f"Not in this file: {some(passed_over)}.", "yellow")
+    say(f"Wrote {shown(path)}, to upload to {listed.system}.")
+    return not any(filled.absent for filled in columns)
+
+
+def report(course: Course, only: str | None = None) -> Path:
+    from grader.report import write_report  # the other commands need no matplotlib
+
+    assignments = _handed_in(course, only)
+    path = course.root / "exports" / (f"{assignments[0]}-report.html" if only else "report.html")
+    with course.lock(), progress("Reading the class's work", None):
+        write_report(course, assignments, path)
+    say(f"Wrote {shown(path)}.")
+    return path
+
+
+def _pools(jobs: int | None, scheduler: str | None) -> Callable[[Master], Pool]:
+    if scheduler is None:
+        return partial(LocalPool, size=jobs)
+    if jobs:
+        raise CourseError("With --scheduler, the workers' threads set the pace. Leave out --jobs.")
+    if not find_spec("distributed"):
+        raise CourseError("--scheduler needs Dask. Install it with `pip install distributed`.")
+    from grader.cluster import ClusterPool
+
+    return partial(ClusterPool, address=scheduler)
+
+
+def _handed_in(course: Course, only: str | None) -> list[str]:
     assignments = course.assignments(only) if only else list(_classes(course, "submitted", None))
     if not assignments:
         raise CourseError("Nothing has been handed in yet. Run `course collect` first.")
-    with course.lock():
-        rows = exporting.export(course, assignments, path)
-    statuses = Counter(row["status"] for row in rows)
-    tally = ", ".join(f"{number} {status}" for status, number in statuses.most_common())
-    say(f"Wrote {shown(path)}: {tally or 'no students'}. Only those that are graded have a score.")
-
-
-def demo(course: Course, folder: Path, size: int) -> bool:
-    copy = made_up.copy_course(course, folder).for_own_code()
-    say(f"A copy of the course is in {shown(folder)}, with {count(size, 'made-up student')}.")
-    release(copy)
-    for assignment in copy.assignments():
-        made_up.make_up_class(copy, assignment, size)
-    is_complete = grade(copy)
-    pages = feedback(copy)
-    first = copy.assignments()[0]
-    weakest = copy.students("autograded", first)[-1]
-    say("\nFiles to open", "bold")
-    for title, path in {
-        "What students get": min(copy.folder("release", first).glob("*.ipynb")),
-        "What one handed in": min(copy.folder("submitted", first, weakest).glob("*.ipynb")),
-        "Their feedback": min(
-            p for p in pages if p.parent == copy.folder("feedback", first, weakest)
-        ),
-    }.items():
-        say(f"  {title:<20}{shown(path)}")
-    say(
-        f"To mark the written answers, run `jupyter lab` in {shown(folder)}: Nbgrader > Formgrader."
-    )
-    return is_complete
+    return assignments
 
 
 def _classes(

@@ -25,6 +25,7 @@ from grader.limits import Limits
 from grader.sandbox.walls import why_unavailable
 
 ANY = "\0"
+DOWNLOADED = "downloaded"
 # nbgrader narrates every step. What matters of it is reported in this grader's own words.
 LOG = logging.Logger("nbgrader", logging.ERROR)
 
@@ -57,7 +58,9 @@ class Course:
 
     @property
     def limits(self) -> Limits:
-        return Limits(config=self.config)
+        """With no other settings in it, since it travels to a cluster's workers."""
+        timeout = {key: value for key, value in self.config.Execute.items() if key == "timeout"}
+        return Limits(config=Config(Limits=self.config.Limits, Execute=timeout))
 
     @property
     def places(self) -> list[str]:
@@ -66,7 +69,7 @@ class Course:
         parts = [getattr(self.directory, f"{step}_directory") for step in steps]
         database = make_url(self.directory.db_url).database or ""
         exchange = self.config.Exchange.get("root", Exchange.root.default_value)
-        return [str(self.root / part) for part in ("", "downloaded", database, exchange, *parts)]
+        return [str(self.root / part) for part in ("", DOWNLOADED, database, exchange, *parts)]
 
     @property
     def excluded(self) -> set[str]:
@@ -85,6 +88,13 @@ class Course:
         """Where a step ("source", "release", "submitted", ...) keeps an assignment."""
         name = getattr(self.directory, f"{step}_directory")
         return Path(self.directory.format_path(name, student, assignment))
+
+    def downloaded(self, assignment: str) -> Path:
+        """Where the uploads are kept as they came."""
+        return self.root / DOWNLOADED / assignment
+
+    def feedback_archive(self, assignment: str) -> Path:
+        return self.root / str(self.directory.feedback_directory) / f"{assignment}.zip"
 
     def assignments(self, only: str | None = None) -> list[str]:
         found = [
@@ -114,6 +124,9 @@ class Course:
         """The files below a folder that nbgrader does not ignore, by relative name."""
         paths = map(Path, sorted(find_all_files(str(folder), self.directory.ignore)))
         return {path.relative_to(folder).as_posix(): path for path in paths}
+
+    def read_files(self, folder: Path) -> dict[str, bytes]:
+        return {name: path.read_bytes() for name, path in self.files(folder).items()}
 
     @contextlib.contextmanager
     def gradebook(self) -> Iterator[Gradebook]:

@@ -1,22 +1,28 @@
-"""A copy of the course with a made-up class, whose answers are drawn from samples/."""
+"""`course demo`: the whole cycle on a made-up class, in a copy of the course."""
 
 import random
-import re
 import shutil
 from pathlib import Path
 
-import nbformat
-from nbformat import NotebookNode
-from nbgrader.utils import is_solution
+from nbgrader.api import Grade
 
-from grader.cells import grade_id
+from grader import commands
 from grader.course import Course
 from grader.errors import CourseError
-from grader.master import read_notebook
-from grader.samples import Sample, answered, read_samples, samples_file
+from grader.made_up import made_up_work
+from grader.made_up_moodle import write_download
+from grader.new_course import bundled_course, copy_lessons
+from grader.samples import samples_file
+from grader.term import TERM_FILE
+from grader.terminal import progress, say, shown, silence
+from grader.wording import count
 
 MARKER = ".course-demo"
-SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+TERM = """\
+# The demo's rule. `course init` writes a file that explains every setting.
+[late]
+percent_per_day = 10
+"""
 # The demo must stay in its own folder, whatever the real course's settings point to.
 OWN_PLACES = """
 # The demo keeps to this folder.
@@ -27,6 +33,33 @@ c.CourseDirectory.db_url = "sqlite:///" + os.path.join(c.CourseDirectory.root, "
 for step in ["source", "release", "submitted", "autograded", "feedback"]:
     c.CourseDirectory[step + "_directory"] = step
 """
+
+
+def demo(here: Course, folder: Path, size: int) -> None:
+    original = here if (here.root / "samples").exists() else bundled_course()
+    course = copy_course(original, folder).for_own_code()
+    say(f"A copy of the course is in {shown(folder)}, with {count(size, 'made-up student')}.")
+    commands.release(course)
+    commands.publish(course, folder / "published")
+    first, *others = course.assignments()
+    say(f"\n{first}, from a Moodle download with some hand-ins damaged on purpose", "bold")
+    pages = _run_cycle(course, first, 0, size)
+    for turn, assignment in enumerate(others, 1):
+        with progress(f"The same for {assignment}", None), silence():
+            _run_cycle(course, assignment, turn, size)
+        say(f"Collected, graded and returned {assignment} in the same way.")
+    commands.export(course, None, folder / "exports" / "term.csv")
+    report = commands.report(course)
+    say("\nFiles to open", "bold")
+    for title, path in {
+        "What students get": folder / "published" / "index.html",
+        "A feedback page": max(pages),
+        "The feedback zip": course.feedback_archive(first),
+        "The filled worksheet": folder / "exports" / f"{first}.csv",
+        "The class report": report,
+    }.items():
+        say(f"  {title:<22}{shown(path)}")
+    say(f"To mark, run `jupyter lab` in {shown(folder)}, and choose Nbgrader > Formgrader.")
 
 
 def copy_course(course: Course, folder: Path) -> Course:
@@ -54,49 +87,34 @@ def copy_course(course: Course, folder: Path) -> Course:
     config = course.root / "nbgrader_config.py"
     settings = config.read_text(encoding="utf-8") if config.exists() else ""
     (folder / config.name).write_text(settings + OWN_PLACES, encoding="utf-8")
-    shutil.copytree(course.root / "samples", folder / "samples")
-    demo = Course.open(folder)
-    for name in assignments:
-        shutil.copytree(course.folder("source", name), demo.folder("source", name))
-    return demo
+    (folder / TERM_FILE).write_text(TERM)
+    copy_lessons(course, assignments, folder)
+    return Course.open(folder)
 
 
-def make_up_class(course: Course, assignment: str, size: int) -> None:
-    """Fill submitted/. The first student gets all right, and each further one is less careful."""
-    for path in sorted(course.folder("release", assignment).glob("*.ipynb")):
-        blank = read_notebook(path)
-        file = samples_file(course.root, path.name)
-        samples = read_samples(file) if file.exists() else []
-        solution = read_notebook(course.folder("source", assignment) / path.name)
-        samples += _solutions_without_samples(solution, samples)
-        for number in range(1, size + 1):
-            student = f"made-up-{number:0{max(2, len(str(size)))}}"
-            rng = random.Random(f"{student} {path.name}")
-            answers = _choose_answers(samples, 0.6 * (number - 1) / max(size - 1, 1), rng)
-            folder = course.folder("submitted", assignment, student)
-            folder.mkdir(parents=True, exist_ok=True)
-            text = nbformat.v4.writes(answered(blank, answers))
-            (folder / path.name).write_text(text, encoding="utf-8")
+def _run_cycle(course: Course, assignment: str, turn: int, size: int) -> list[Path]:
+    worksheet = course.root / "moodle" / f"{assignment}.csv"
+    download = worksheet.with_suffix(".zip")
+    write_download(made_up_work(course, assignment, size), turn, download, worksheet)
+    commands.collect(course, assignment, download, worksheet)
+    commands.grade(course, assignment)
+    _make_up_marks(course)
+    say("\nMost written answers have been given made-up marks. The rest await yours.", "bold")
+    pages = commands.feedback(course, assignment)
+    commands.export(course, assignment, course.root / "exports" / worksheet.name, worksheet)
+    return pages
 
 
-def _solutions_without_samples(solution: NotebookNode, samples: list[Sample]) -> list[Sample]:
-    """Where samples/ has only wrong answers, the right one is the instructor's."""
-    covered = {sample.cell for sample in samples if sample.verdict != "wrong"}
-    return [
-        Sample(name, "right", "the solution", "", SOLUTION_MARKER.sub("", cell.source))
-        for cell in solution.cells
-        if is_solution(cell) and cell.cell_type == "code"
-        if (name := grade_id(cell) or "") not in covered
-    ]
-
-
-def _choose_answers(samples: list[Sample], slip_rate: float, rng: random.Random) -> dict[str, str]:
-    answers = {}
-    for cell in dict.fromkeys(sample.cell for sample in samples):
-        slips = rng.random() < slip_rate
-        if slips and rng.random() < 0.2:
-            continue  # left blank
-        own = [sample for sample in samples if sample.cell == cell]
-        fitting = [sample for sample in own if (sample.verdict == "wrong") == slips]
-        answers[cell] = rng.choice(fitting or own).source
-    return answers
+def _make_up_marks(course: Course) -> None:
+    """For all but every fourth student."""
+    with course.gradebook() as gradebook:
+        skipped = sorted(student.id for student in gradebook.students)[3::4]
+        for grade in gradebook.db.query(Grade).filter_by(needs_manual_grade=True).all():
+            if (student := grade.student.id) in skipped:
+                continue
+            lost = random.Random(f"{student} {grade.name}").choice([0, 0, 0.5, 1])
+            grade.manual_score, grade.needs_manual_grade = max(grade.max_score - lost, 0), False
+            for comment in grade.notebook.comments:
+                if comment.name == grade.name:
+                    comment.manual_comment = "This mark is made up. Your comment would stand here."
+        gradebook.db.commit()

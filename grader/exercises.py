@@ -4,17 +4,16 @@ Only what the student may see is carried over: no test's source, and no output o
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from grader.cells import grade_id, is_for_distinction, is_protected, is_test, noted
+from grader.cells import HEADING, grade_id, is_for_distinction, is_protected, is_test, noted
 from grader.hints import Hint
-from grader.marks import Mark, Marks
+from grader.marks import Mark, Marks, total
 
-HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
 FENCED_CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 CHECK_NAME = re.compile(r'^begin_check\("([^"]+)", "([^"]+)"', re.MULTILINE)
 
@@ -26,7 +25,7 @@ class Work:
     source: str
     is_code: bool
     outputs: list[NotebookNode]
-    pictures: list[dict[str, str]]
+    pictures: dict[str, dict[str, str]]
     hint: Hint | None
 
 
@@ -50,24 +49,14 @@ class Exercise:
 
     @property
     def mark(self) -> Mark:
-        return total(self.parts)
-
-
-def total(parts: Iterable[Part]) -> Mark:
-    marks = [part.mark for part in parts]
-    return Mark(
-        score=sum(mark.score for mark in marks),
-        maximum=sum(mark.maximum for mark in marks),
-        is_manual=any(mark.is_manual for mark in marks),
-        awaits_marking=any(mark.awaits_marking for mark in marks),
-    )
+        return total(part.mark for part in self.parts)
 
 
 def subtotals(found: Sequence[Exercise]) -> dict[str, Mark]:
     """Core and distinction points apart, in a notebook that has any of the second."""
     parts = [part for exercise in found for part in exercise.parts]
-    extra = [part for part in parts if part.is_for_distinction]
-    core = [part for part in parts if not part.is_for_distinction]
+    extra = [part.mark for part in parts if part.is_for_distinction]
+    core = [part.mark for part in parts if not part.is_for_distinction]
     return {"Core": total(core), "Distinction": total(extra)} if extra else {}
 
 
@@ -89,13 +78,21 @@ def exercises(notebook: NotebookNode, marks: Marks) -> list[Exercise]:
     return [e for e in found if e.parts or e.comments or any(work.source for work in e.work)]
 
 
-def _heading(cell: NotebookNode) -> str | None:
+def headings(notebook: NotebookNode) -> list[str]:
+    """For each cell, the heading that it lies under."""
+    found = [""]
+    for cell in notebook.cells:
+        found.append(_heading(cell) or found[-1])
+    return found[1:]
+
+
+def _heading(cell: NotebookNode) -> str:
     if cell.cell_type != "markdown" or is_solution(cell) or noted(cell, "added"):
-        return None
+        return ""
     # A locked cell's full text may hold a mark scheme.
     source = noted(cell, "released", "") if is_protected(cell) else cell.source
-    headings = HEADING.findall(FENCED_CODE.sub("", source))
-    return headings[-1] if headings else None
+    found = HEADING.findall(FENCED_CODE.sub("", source))
+    return found[-1] if found else ""
 
 
 def _work(cell: NotebookNode) -> Work | None:
@@ -111,7 +108,7 @@ def _work(cell: NotebookNode) -> Work | None:
         source=noted(cell, "typed", cell.source) if is_shown else "",
         is_code=cell.cell_type == "code",
         outputs=saved,
-        pictures=list(cell.get("attachments", {}).values()) if is_shown else [],
+        pictures=cell.get("attachments", {}) if is_shown else {},
         hint=hint if hint and hint["kind"] == "error" else None,
     )
 

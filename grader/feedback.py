@@ -1,95 +1,124 @@
-"""`course feedback`: one self-contained page for each graded notebook."""
+"""`course feedback`: a self-contained page for each graded notebook, and the zip for the LMS."""
 
-import functools
 import shutil
-from collections.abc import Callable, Sequence
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markdown_it import MarkdownIt
-from markupsafe import Markup
 from nbformat import NotebookNode
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
+from grader.annotating import annotated
 from grader.autograded import is_from
 from grader.cells import noted
 from grader.course import Course
 from grader.exercises import exercises, subtotals
-from grader.lateness import apply_late_rule
-from grader.marks import Marks, read_marks
+from grader.lms.model import System
+from grader.lms.receipts import Receipt, read_receipts
+from grader.lms.returning import files_to_return
+from grader.marks import Marks
 from grader.master import read_notebook
-from grader.outputs import clean_html
+from grader.pages import render
+from grader.recognition import EXCHANGE_FILES
 from grader.records import Records
+from grader.standings import Standing, Status, read_standings
 
-# `nbgrader release_feedback` looks for these beside the pages.
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+
+@dataclass
+class Written:
+    pages: list[Path] = field(default_factory=list)
+    unfinished: int = 0
+    """How many students' pages say that their score is not final."""
+    left_out: dict[str, Status] = field(default_factory=dict)
+    archive: Path | None = None
+    system: System | None = None
+    not_in_archive: list[str] = field(default_factory=list)
+    """Students whose work did not come through the LMS."""
 
 
 def write_feedback(
-    course: Course,
-    assignment: str,
-    students: Sequence[str],
-    on_done: Callable[[], object] = lambda: None,
-) -> dict[Path, Marks]:
-    """Write the pages and return their marks. Work that plain nbgrader graded has no hints, so
-    it is passed over.
-    """
-    with course.gradebook() as gradebook:
-        apply_late_rule(course, gradebook, assignment)
-        marks = read_marks(gradebook, assignment)
-        ours = Records(course, gradebook, assignment).fingerprints() if marks else {}
-    pages = {}
-    for student in filter(ours.__contains__, students):
-        graded = course.folder("autograded", assignment, student)
-        if not is_from(graded, ours[student]):
-            continue
-        folder = course.folder("feedback", assignment, student)
-        for name, notebook_marks in marks.get(student, {}).items():
-            path, page = graded / f"{name}.ipynb", folder / f"{name}.html"
-            if not path.exists():
-                page.unlink(missing_ok=True)
-                continue
-            folder.mkdir(parents=True, exist_ok=True)
-            html = render_page(read_notebook(path), notebook_marks, name, student)
-            page.write_text(html, encoding="utf-8")
-            pages[page] = notebook_marks
-        for name in EXCHANGE_FILES:
-            if (graded / name).exists() and folder.exists():
-                (folder / name).unlink(missing_ok=True)
-                shutil.copyfile(graded / name, folder / name)
-        on_done()
-    return pages
+    course: Course, assignment: str, on_done: Callable[[], object] = lambda: None
+) -> Written:
+    written, receipts = Written(), read_receipts(course, assignment)
+    files = _write_pages(course, assignment, receipts, written, on_done)
+    if not receipts:
+        list(files)
+        return written
+    written.system = next(iter(receipts.values())).system
+    written.archive = course.feedback_archive(assignment)
+    written.archive.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = written.archive.with_name(f".{assignment}.zip")
+    # Pictures, which are most of a page, gain nothing from slower packing.
+    with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files:
+            archive.writestr(name, content)
+    unfinished.replace(written.archive)
+    return written
 
 
 def render_page(notebook: NotebookNode, marks: Marks, name: str, student: str) -> str:
     found = exercises(notebook, marks)
-    return _template().render(
+    return render(
+        "feedback.html",
         name=name,
         student=student,
         marks=marks,
         exercises=found,
         subtotals=subtotals(found),
-        notes=noted(notebook, "notes", []),
+        notices=[*marks.notices, *noted(notebook, "notes", [])],
     )
 
 
-@functools.cache
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("grader"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    lexer, formatter = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-    markdown = MarkdownIt("zero").enable("backticks")
-    environment.filters.update(
-        clean_html=lambda html: Markup(clean_html(html)),
-        points=lambda number: f"{round(number, 2):g}",
-        python=lambda source: Markup(highlight(source, lexer, formatter)),
-        with_code=lambda text: Markup(markdown.renderInline(text)),
-    )
-    return environment.get_template("feedback.html")
+def _write_pages(
+    course: Course,
+    assignment: str,
+    receipts: dict[str, Receipt],
+    written: Written,
+    on_done: Callable[[], object],
+) -> Iterator[tuple[str, bytes]]:
+    """Gives the files for the LMS as it goes, so that only one student's are in memory."""
+    with course.gradebook() as gradebook:
+        standings = read_standings(course, gradebook, assignment)
+        graded_from = Records(course, gradebook, assignment).fingerprints()
+    for standing in standings.each:
+        student, status = standing.student, standing.status
+        if status is Status.MISSING:
+            continue
+        graded = course.folder("autograded", assignment, student.id)
+        if not standing.marks or not is_from(graded, graded_from.get(student.id, "")):
+            written.left_out[student.label] = Status.NOT_GRADED if standing.marks else status
+            continue
+        receipt = receipts.get(student.id)
+        is_for_canvas = bool(receipt and receipt.system is System.CANVAS)
+        folder = course.folder("feedback", assignment, student.id)
+        feedback = _write_own(graded, folder, standing, written, is_for_canvas)
+        written.unfinished += status is not Status.GRADED
+        if receipt:
+            yield from files_to_return(receipt, feedback).items()
+        elif receipts:
+            written.not_in_archive.append(student.label)
+        on_done()
+
+
+def _write_own(
+    graded: Path, folder: Path, standing: Standing, written: Written, is_for_canvas: bool
+) -> dict[str, bytes]:
+    folder.mkdir(parents=True, exist_ok=True)
+    feedback, student = {}, standing.student.name or standing.student.id
+    for name, marks in standing.marks.items():
+        path, page = graded / f"{name}.ipynb", folder / f"{name}.html"
+        if not path.exists():
+            page.unlink(missing_ok=True)
+            continue
+        notebook = read_notebook(path)
+        if standing.status is Status.ON_HOLD:
+            marks = replace(marks, doubt=standing.note)
+        page.write_bytes(html := render_page(notebook, marks, name, student).encode())
+        written.pages.append(page)
+        feedback[path.name] = annotated(notebook, marks, name, student) if is_for_canvas else html
+    # `nbgrader release_feedback` looks for these beside the pages.
+    for name in EXCHANGE_FILES:
+        if (graded / name).exists():
+            (folder / name).unlink(missing_ok=True)
+            shutil.copyfile(graded / name, folder / name)
+    return feedback

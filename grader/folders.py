@@ -1,21 +1,44 @@
-"""Replacing a folder so that, whenever the run is killed, one whole version of it exists."""
+"""Writing files and folders so that, whenever the run is killed, one whole version exists."""
 
-import contextlib
+import io
+import os
 import shutil
-from collections.abc import Iterator, Mapping
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
-from grader.sandbox.scratch import write_files
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
-@contextlib.contextmanager
-def replace_folder(folder: Path, files: Mapping[str, bytes]) -> Iterator[Path]:
-    """Gives the new folder, with its files written, before it takes the old one's place."""
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            # A bare ZipInfo has a fixed date, so that the same files give the same archive.
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    new = _beside(path, "new")
+    write_files(path.parent, {new.name: content})
+    new.replace(path)
+
+
+def replace_folder(
+    folder: Path, files: Mapping[str, bytes], times: Mapping[str, float] | None = None
+) -> None:
     new, old = _beside(folder, "new"), _beside(folder, "old")
     recover(folder)
-    new.mkdir(parents=True)
     write_files(new, files)
-    yield new
+    for name, time in (times or {}).items():
+        if name in files:
+            os.utime(new / name, (time, time))
     if folder.exists():
         folder.rename(old)
     new.rename(folder)
@@ -30,5 +53,5 @@ def recover(folder: Path) -> None:
         shutil.rmtree(leftover, ignore_errors=True)
 
 
-def _beside(folder: Path, version: str) -> Path:
-    return folder.with_name(f".{folder.name}.{version}")
+def _beside(path: Path, version: str) -> Path:
+    return path.with_name(f".{path.name}.{version}")

@@ -1,39 +1,36 @@
 """Having nbgrader generate student versions, in a folder where a failure can do no harm."""
 
 import contextlib
-import copy
 import logging
 import tempfile
 from collections.abc import Iterator
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any
 
+from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config, LoggingConfigurable
+from traitlets.config import LoggingConfigurable
 
 from grader.course import Course
 from grader.errors import CourseError
+from grader.master import Master, load_master
 
-# Stops before the gradebook is written and the hidden tests are taken out.
-REHEARSAL = {
+UNRECORDED: dict[str, dict[str, object]] = {
     "GenerateAssignment": {"no_database": True},
     "SaveCells": {"enabled": False},
-    "ClearHiddenTests": {"enabled": False},
 }
 
 
 @contextlib.contextmanager
-def generated(course: Course, assignment: str, *, rehearsal: bool = False) -> Iterator[Path]:
+def generated(course: Course, assignment: str, **settings: dict[str, object]) -> Iterator[Path]:
     """A temporary folder with the student version. The tests go into the gradebook."""
-    config: Config = copy.deepcopy(course.config)
-    config.merge(Config(REHEARSAL if rehearsal else {}))
     log, errors = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(1000)
     log.addHandler(errors)
     with tempfile.TemporaryDirectory(prefix="course-release-") as staging:
-        places: dict[str, Any] = {"root": str(course.root), "db_url": course.directory.db_url}
-        config.CourseDirectory.update(places, assignment_id=assignment, release_directory=staging)
+        places = {"root": str(course.root), "db_url": course.directory.db_url}
+        staged = {**places, "assignment_id": assignment, "release_directory": staging}
+        config = course.with_settings(CourseDirectory={**staged}, **settings).config
         directory = CourseDirectory(config=config)
         parent = LoggingConfigurable(config=config, log=log)
         try:
@@ -41,6 +38,18 @@ def generated(course: Course, assignment: str, *, rehearsal: bool = False) -> It
         except NbGraderException as error:
             raise CourseError(_explain(assignment, errors.buffer, error)) from None
         yield Course(config, directory).folder("release", assignment)
+
+
+def registered_master(course: Course, gradebook: Gradebook, assignment: str) -> Master:
+    """A fresh clone has release/ but no tests in its gradebook, and a killed run may leave some."""
+    with contextlib.suppress(CourseError):
+        return load_master(course, gradebook, assignment)
+    is_in_use = any(a.name == assignment and a.num_submissions for a in gradebook.assignments)
+    if not is_in_use and course.folder("release", assignment).exists():
+        gradebook.db.rollback()
+        with generated(course, assignment):
+            gradebook.db.expire_all()
+    return load_master(course, gradebook, assignment)
 
 
 def _explain(assignment: str, log: list[logging.LogRecord], error: Exception) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from grader.errors import UngradableError
+from grader.hosting import is_a_colab_link, without_address
 from grader.limits import Limits
 from grader.outputs import Room, images, text
 
@@ -50,6 +51,7 @@ def read_cells(name: str, content: bytes, limits: Limits) -> list[HandedCell]:
         case {"cells": list(cells)}:
             room = Room(limits.output_mb)
             handed = [_read_cell(cell, room) for cell in cells if isinstance(cell, dict)]
+            handed = [cell for cell in handed if not is_a_colab_link(cell.source)]
         case _:
             raise UngradableError(f"{name} is not a notebook.")
     if (size := sum(len(cell.source) for cell in handed) / 1e6) > limits.text_mb:
@@ -74,7 +76,7 @@ def _read_cell(cell: dict[str, Any], room: Room) -> HandedCell:
 
     return HandedCell(
         cell_type="code" if is_code else "markdown",
-        source=source if is_code else PASTED_PICTURE.sub(attach, source),
+        source=without_address(source) if is_code else PASTED_PICTURE.sub(attach, source),
         cell_id=text(cell.get("id") or metadata.get("id")),  # the second is Colab's
         grade_id=text(nbgrader.get("grade_id")),
         checksum=text(nbgrader.get("checksum")),

@@ -4,8 +4,8 @@ import ast
 import hashlib
 import json
 from dataclasses import dataclass
-from functools import cached_property
-from importlib.metadata import version
+from functools import cache, cached_property
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
 import nbformat
@@ -14,6 +14,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 import helpers
+from grader.bundle import DISTRIBUTION
 from grader.cells import (
     as_released,
     grade_id,
@@ -33,6 +34,8 @@ from grader.sandbox.launcher import Launcher, open_launcher
 from grader.sandbox.walls import why_unavailable
 from grader.steps import split_test
 
+_providers = cache(packages_distributions)
+
 
 @dataclass(frozen=True)
 class Master:
@@ -48,8 +51,8 @@ class Master:
 
     @classmethod
     def of(cls, course: Course, name: str, notebooks: dict[str, NotebookNode]) -> "Master":
-        paths = course.files(course.folder("source", name))
-        files = {file: path.read_bytes() for file, path in paths.items() if path.suffix != ".ipynb"}
+        source = course.read_files(course.folder("source", name))
+        files = {file: content for file, content in source.items() if not file.endswith(".ipynb")}
         replaceable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
         master = cls(name, notebooks, files, frozenset(replaceable), course.limits, course.places)
         for file, notebook in notebooks.items():
@@ -72,6 +75,13 @@ class Master:
         ]
         return list(dict.fromkeys(modules))
 
+    @property
+    def distributions(self) -> set[str]:
+        """The installed packages that those modules come from, apart from this one."""
+        providers = _providers()
+        found = {name for m in self.libraries for name in providers.get(m.partition(".")[0], [])}
+        return found - {DISTRIBUTION}
+
     @cached_property
     def uses_helpers(self) -> bool:
         """Whether `expect` is ours. Another course may have a `helpers` or `expect` of its own."""
@@ -81,15 +91,14 @@ class Master:
     def fingerprint(self) -> str:
         """Changes with anything on the instructor's side that could change a grade."""
         described = [
-            version("bandits-to-language-models"),
+            version(DISTRIBUTION),
             self.notebooks,
             sorted(self.students_may_replace),
             self.limits.described(),
         ]
         parts = {"": json.dumps(described, sort_keys=True).encode(), **self.files}
         if self.uses_helpers:
-            root = Path(helpers.__file__).parent
-            parts |= {f"/{p.relative_to(root)}": p.read_bytes() for p in root.rglob("*.py")}
+            parts |= {f"/{name}": content for name, content in helpers_files().items()}
         return digest(parts)
 
     def open_launcher(self) -> Launcher:
@@ -159,6 +168,11 @@ def read_notebook(path: Path) -> NotebookNode:
     except (AttributeError, TypeError, ValueError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from None
     return notebook
+
+
+def helpers_files() -> dict[str, bytes]:
+    root = Path(helpers.__file__).parent
+    return {p.relative_to(root).as_posix(): p.read_bytes() for p in sorted(root.rglob("*.py"))}
 
 
 def digest(parts: dict[str, bytes]) -> str:

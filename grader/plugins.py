@@ -19,9 +19,9 @@ from grader.errors import CourseError
 from grader.export import export
 from grader.feedback import render_page
 from grader.grading import grade_class
-from grader.lateness import apply_late_rule
-from grader.marks import read_marks
 from grader.master import read_notebook
+from grader.penalties import settled_marks
+from grader.students import enrolled
 
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
 
@@ -74,13 +74,13 @@ class GradingExporter(CourseExporter):
     def _grade(self, course: Course, assignment: str) -> list[str]:
         converter: Any = self.parent
         students = _matching(course.students("submitted", assignment), course.directory.student_id)
-        report = grade_class(course, assignment, students, force=converter.force)
-        for student in report.graded:
+        run = grade_class(course, assignment, students, force=converter.force)
+        for student in run.graded:
             converter.set_permissions(assignment, student)
-            self.log.info("%s", " ".join([f"{student} was graded.", *report.notes[student]]))
-        for student, cause in report.ungradable.items():
+            self.log.info("%s", " ".join([f"{student} was graded.", *run.notes[student]]))
+        for student, cause in run.ungradable.items():
             self.log.error("%s was not graded. %s", student, cause)
-        return list(report.ungradable)
+        return list(run.ungradable)
 
 
 def _matching(names: list[str], pattern: str) -> list[str]:
@@ -100,9 +100,9 @@ class FeedbackExporter(CourseExporter):
             resources["nbgrader"][key] for key in ("assignment", "student", "notebook")
         )
         with self.course.gradebook() as gradebook:
-            apply_late_rule(self.course, gradebook, assignment, student)
-            marks = read_marks(gradebook, assignment, student)[student][name]
-        return render_page(read_notebook(Path(filename)), marks, name, student), resources
+            marks = settled_marks(self.course, gradebook, assignment, student)[student][name]
+            shown = enrolled(gradebook)[student].name or student
+        return render_page(read_notebook(Path(filename)), marks, name, shown), resources
 
 
 class CsvExport(ExportPlugin):

@@ -18,8 +18,10 @@ NOTES_FILE = "collected.txt"
 REFUSAL_FILE = "not-collected.txt"
 """Why `course collect` could not take a student's files."""
 STAMP_FILE = ".graded-from"
-"""In autograded/, the fingerprint of what the folder was graded from."""
-OWN_FILES = (NOTES_FILE, REFUSAL_FILE, "timestamp.txt", "submission_secret.txt")
+"""In autograded/, the fingerprint of what the folder was graded from, and its notebooks."""
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+"""What nbgrader's own exchange puts beside a hand-in."""
+OWN_FILES = (NOTES_FILE, REFUSAL_FILE, *EXCHANGE_FILES)
 # Browsers and Canvas number a file that comes again: "lab (2).ipynb", "lab-2.ipynb".
 COPY_NUMBER = re.compile(r"(.*?)(?: ?\((\d{1,2})\)|-(\d{1,2}))?")
 # Files that were copied or unpacked together differ in time by less than this.

@@ -16,7 +16,7 @@ from nbgrader.api import (
     SubmittedNotebook,
 )
 from nbgrader.utils import is_grade, is_solution, is_task, parse_utc
-from sqlalchemy import JSON, Column, MetaData, String, Table, delete, insert, select
+from sqlalchemy import JSON, Column, Index, MetaData, String, Table, delete, insert, select
 
 from grader.cells import grade_id, is_answered, noted
 from grader.course import Course
@@ -30,6 +30,11 @@ GRADED_FROM = Table(
     Column("fingerprint", String(64), nullable=False),
     Column("answers", JSON, nullable=False),
 )
+# nbgrader has none, so finding one student's marks would mean reading everyone's.
+BY_NOTEBOOK = [
+    Index(f"course_{t.name}_by_notebook", t.to_metadata(MetaData()).c.notebook_id)
+    for t in (Grade.__table__, Comment.__table__)
+]
 
 
 class Records:
@@ -37,6 +42,8 @@ class Records:
 
     def __init__(self, course: Course, gradebook: Gradebook, assignment: str) -> None:
         GRADED_FROM.create(gradebook.engine, checkfirst=True)
+        for index in BY_NOTEBOOK:
+            index.create(gradebook.engine, checkfirst=True)
         self._course, self._db = course, gradebook.db
         self._assignment: Assignment = gradebook.find_assignment(assignment)
         # Plain values, because every commit makes SQLAlchemy read its objects again.

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests
-from nbgrader.utils import is_grade, is_task
+from nbgrader.utils import is_grade
 
-from grader.cells import grade_id, is_test, noted, points
+from grader.cells import grade_id, is_test, noted, points, scored_cells
 from grader.course import Course
 from grader.errors import CourseError
-from grader.generation import generated
+from grader.generation import UNRECORDED, generated
 from grader.job import Graded, grade
 from grader.master import Master, read_notebook
 from grader.uploads import Uploads
@@ -39,9 +39,8 @@ def release(course: Course, assignment: str) -> Released:
     with generated(course, assignment) as staged:
         _clear(course, folder)
         shutil.copytree(staged, folder, dirs_exist_ok=True)
-    cells = [cell for notebook in master.notebooks.values() for cell in notebook.cells]
-    automatic = sum(points(cell) for cell in cells if is_test(cell))
-    total = sum(points(cell) for cell in cells if is_grade(cell) or is_task(cell))
+    cells = [cell for notebook in master.notebooks.values() for cell in scored_cells(notebook)]
+    automatic, total = sum(map(points, filter(is_test, cells))), sum(map(points, cells))
     return Released(folder, automatic, total - automatic)
 
 
@@ -57,7 +56,7 @@ def _clear(course: Course, folder: Path) -> None:
 
 def _rehearse(course: Course, assignment: str) -> Master:
     """Grade the solution and the blank, and refuse unless they earn all and nothing."""
-    with generated(course, assignment, rehearsal=True) as staged:
+    with generated(course, assignment, **UNRECORDED, ClearHiddenTests={"enabled": False}) as staged:
         paths = sorted(staged.glob("*.ipynb"))
         master = Master.of(course, assignment, {path.name: read_notebook(path) for path in paths})
         blank = {path.name: path.read_bytes() for path in paths}

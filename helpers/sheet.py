@@ -14,6 +14,7 @@ from helpers.arguments import InputError
 
 MAX_MEGABYTES = 2
 HEADER_WITHIN_LINES = 50
+SEPARATORS = ",;\t|"
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?")
 
 
@@ -46,7 +47,7 @@ class Row:
 
 def read_rows(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """The named columns of every row below the header. Other columns and empty rows are left."""
-    lines = io.StringIO(_text(path), newline=None).readlines()
+    lines = read_lines(path)
     start, separator = _find_header(path.name, lines, columns)
     header = _names(lines[start], separator)
     if missing := [column for column in columns if column not in header]:
@@ -83,15 +84,15 @@ def decimal_mark(rows: Sequence[Row], columns: Sequence[str]) -> str | None:
     return max(".,", key=text.count) if re.search("[.,]", text) else None
 
 
-def _text(path: Path) -> str:
+def read_lines(path: Path, megabytes: float = MAX_MEGABYTES) -> list[str]:
     try:
-        if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise InputError(f"{path.name} is larger than the limit of {MAX_MEGABYTES} MB.")
+        if path.stat().st_size > megabytes * 2**20:
+            raise InputError(f"{path.name} is larger than the limit of {megabytes} MB.")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    return (text or "").lstrip("\ufeff")
+    return io.StringIO((text or "").lstrip("\ufeff"), newline=None).readlines()
 
 
 def _find_header(file: str, lines: Sequence[str], columns: Sequence[str]) -> tuple[int, str]:
@@ -99,7 +100,7 @@ def _find_header(file: str, lines: Sequence[str], columns: Sequence[str]) -> tup
     found = {
         (index, separator): len(set(_names(line, separator)) & set(columns))
         for index, line in enumerate(lines[:HEADER_WITHIN_LINES])
-        for separator in ",;\t|"
+        for separator in SEPARATORS
     }
     if max(found.values(), default=0) < 2:
         raise InputError(

@@ -6,6 +6,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from grader.folders import write_files
+
 # The least that any entry counts for, so that the disk limit bounds their number too.
 ENTRY_BYTES = 20_000
 
@@ -18,7 +20,6 @@ class Scratch:
 
     def reset(self) -> None:
         remove(self.folder)
-        self.folder.mkdir(exist_ok=True)
         write_files(self.folder, self._files)
         for name in self._files:
             (self.folder / name).chmod(0o700)  # any of them may be a script that a test runs
@@ -36,12 +37,6 @@ class Scratch:
             except OSError:
                 return True  # a folder that cannot be looked into could hold anything
         return room < 0
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def remove(folder: Path) -> None:

@@ -18,9 +18,7 @@ from pathlib import Path
 from grader.sandbox.capture import capture
 from grader.sandbox.scratch import remove
 from grader.sandbox.shell import grading_shell, serve
-from grader.sandbox.walls import Walls
-
-PR_SET_PDEATHSIG = 1
+from grader.sandbox.walls import PR_SET_PDEATHSIG, Walls
 
 # The first use of each of these is slow, so it is paid for here, once.
 REHEARSALS = {

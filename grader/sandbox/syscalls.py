@@ -8,6 +8,8 @@ from typing import Any
 import pyseccomp as seccomp
 from pyseccomp import MASKED_EQ, NE, Arg
 
+from grader.sandbox.walls import PR_SET_DUMPABLE, PR_SET_PDEATHSIG
+
 DENY = seccomp.ERRNO(errno.EACCES)
 ABSENT = seccomp.ERRNO(errno.ENOSYS)
 # The call reports success and does nothing. Harmless code makes these, as shutil.copy does chmod.
@@ -26,7 +28,6 @@ GROUPS = "setsid setpgid"
 SCHEDULING = """setpriority ioprio_set sched_setaffinity sched_setattr sched_setparam
     sched_setscheduler"""
 
-PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 F_SETOWN, F_SETOWN_EX, F_SETLEASE = 8, 15, 1024
 # FIOSETOWN, SIOCSPGRP, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR and FS_IOC_ENABLE_VERITY.
 IOCTLS = (0x8901, 0x8902, 0x40086602, 0x401C5820, 0x40806685)

@@ -5,11 +5,12 @@ Landlock guards the files, a seccomp filter the rest, and root's special powers 
 
 import ctypes
 import os
-import site
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+from grader.bundle import bundled_courses
 
 SYSTEM = (
     *("/bin", "/lib", "/lib32", "/lib64", "/sbin", "/usr", "/nix/store"),
@@ -22,6 +23,7 @@ SYSTEM = (
 SHARED_MEMORY = Path("/dev/shm")
 CLONE_NEWNS, CLONE_NEWUSER = 0x20000, 0x10000000
 CAPABILITY_VERSION = 0x20080522
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 
 
 def why_unavailable() -> str | None:
@@ -50,7 +52,8 @@ class Walls:
         self._abi = int(get_abi_version())
         self._filter = syscalls.new_filter(self._abi)
         others_work = (tempfile.gettempdir(), str(Path.cwd()))
-        hidden = [Path(path).resolve() for path in (*private, *others_work, *_own_clone())]
+        # This package's own lessons hold solutions too, whichever course is graded.
+        hidden = [Path(path).resolve() for path in (*private, *others_work)] + bundled_courses()
         wanted = {Path(path).resolve() for path in (*SYSTEM, *_python(), *readable) if path}
         parts = {part for path in wanted for part in _without(path, hidden) if part.exists()}
         self._readable = [part for part in parts if parts.isdisjoint(part.parents)]
@@ -91,13 +94,6 @@ def _python() -> Iterator[str]:
         file = vars(module).get("__file__") if hasattr(module, "__dict__") else None
         if isinstance(file, str) and "." not in name and name not in ("__main__", "grader"):
             yield str(Path(file).parent) if Path(file).stem == "__init__" else file
-
-
-def _own_clone() -> list[str]:
-    """If this package runs from a clone, that holds solutions too, whichever course is graded."""
-    home = Path(__file__).resolve().parents[2]
-    installed = map(Path, (*site.getsitepackages(), site.getusersitepackages()))
-    return [] if home in map(Path.resolve, installed) else [str(home)]
 
 
 def _without(path: Path, hidden: Iterable[Path]) -> Iterator[Path]:

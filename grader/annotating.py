@@ -1,0 +1,46 @@
+"""Feedback as a notebook, for Canvas, which shows it under the name of the student's upload."""
+
+import json
+
+from nbformat import NotebookNode
+
+from grader.cells import noted
+from grader.exercises import Work, exercises, subtotals
+from grader.inert import inert
+from grader.marks import Marks
+from grader.pages import render
+
+
+def annotated(notebook: NotebookNode, marks: Marks, name: str, student: str) -> bytes:
+    found = exercises(notebook, marks)
+    opening = render(
+        "feedback-opening.md",
+        name=name,
+        student=student,
+        marks=marks,
+        subtotals=subtotals(found),
+        notices=[*marks.notices, *noted(notebook, "notes", [])],
+    )
+    cells = [_prose(opening)]
+    for exercise in found:
+        cells.append(_prose(render("feedback-exercise.md", exercise=exercise)))
+        cells += map(_own_cell, exercise.work)
+    return json.dumps(
+        {
+            "cells": [{**cell, "id": f"cell-{n}", "metadata": {}} for n, cell in enumerate(cells)],
+            "metadata": {"language_info": {"name": "python"}},
+            "nbformat": 4,
+            "nbformat_minor": 5,
+        }
+    ).encode()
+
+
+def _prose(text: str) -> dict[str, object]:
+    return {"cell_type": "markdown", "source": text.strip()}
+
+
+def _own_cell(work: Work) -> dict[str, object]:
+    if work.is_code:
+        run = {"execution_count": None, "outputs": work.outputs}
+        return {"cell_type": "code", "source": work.source, **run}
+    return _prose(inert(work.source, work.pictures)) | {"attachments": work.pictures}

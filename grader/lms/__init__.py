@@ -1,0 +1,1 @@
+"""The files of Moodle and Canvas: downloads, grade files and feedback zips."""

@@ -1,0 +1,125 @@
+"""Canvas's download of submissions, and its gradebook export."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from grader.errors import CourseError
+from grader.lms.model import Person, Sender, System, Timing
+from grader.lms.table import Row, Table, folded, tidy
+from grader.term import TERM_FILE, Term
+from grader.uploads import Entry
+
+# The user's id, and then that of an attachment, or the whole name of a text or a link.
+IDS = re.compile(r"(?<![^_])(?=(?P<number>[0-9]+)_(?P<rest>[0-9]+_(?=.)|(?=(text|link)\.html$)))")
+ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\((?P<id>\d+)\)")
+HEADERS = (
+    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+    *("Integration ID", "Root Account", "Section"),
+)
+POINTS_POSSIBLE = "Points Possible"
+PREVIEW_STUDENT = "Student, Test"
+
+
+def sort_entry(entry: Entry, senders: dict[str, Sender], numbers: Collection[str] = ()) -> bool:
+    """Give a file to its sender, if its name is one of Canvas's.
+
+    A student's name or a file's may hold numbers too, so one of the known `numbers` is preferred.
+    """
+    candidates = list(IDS.finditer(entry.parts[0])) if len(entry.parts) == 1 else []
+    if not candidates:
+        return False
+    found = next((each for each in candidates if each["number"] in numbers), candidates[0])
+    file, number = entry.parts[0], found["number"]
+    name, late = re.subn(r"(?i:_late)_$|^LATE_$", "", file[: found.start()])
+    sender = senders.setdefault(number, Sender(number, tidy(name.strip("_")), timing=Timing()))
+    if late:
+        sender.timing = Timing(is_late=True)
+    sender.entries.append(replace(entry, parts=(own := file[found.end("rest") :],)))
+    sender.prefixes[own] = file[: found.end("rest")]
+    return True
+
+
+def is_header(row: Row, _following: Row) -> bool:
+    names = set(map(folded, row))
+    return "id" in names and not names.isdisjoint({"student", "lastname"})
+
+
+class GradebookFile:
+    system = System.CANVAS
+
+    def __init__(self, table: Table, term: Term, assignments: Sequence[str]) -> None:
+        self.table, self._settings, self._assignments = table, term.canvas, assignments
+        matches = map(ASSIGNMENT.fullmatch, table.header)
+        self._graded = {column: found for column, found in enumerate(matches) if found}
+        table.restore(HEADERS, self._graded)
+        self._names = [n for n, header in enumerate(table.header) if header in HEADERS[:3]]
+        self._id = table.header.index("ID")
+        self._logins = [table.column(name) for name in ("SIS Login ID", "SIS User ID")]
+        self._maxima: Row | None = None
+        self.people = []
+        for row in table.rows:
+            if row[self._id]:
+                if row[self._names[0]] != PREVIEW_STUDENT:
+                    self.people.append(self._person(row))
+            elif folded(POINTS_POSSIBLE) in map(folded, row):
+                self._maxima, row[self._names[0]] = row, POINTS_POSSIBLE
+            elif row[self._names[0]]:
+                raise CourseError(f"In {table.file}, {row[self._names[0]]} has no ID.")
+
+    def timings(self) -> dict[str, Timing]:
+        return {}
+
+    def grade_column(self, assignment: str, is_alone: bool) -> int | None:
+        found = self._columns_of(assignment)
+        if is_alone and not found and assignment not in self._settings and len(self._graded) == 1:
+            taken = {column for name in self._assignments for column in self._columns_of(name)}
+            found = sorted(self._graded.keys() - taken)
+        if len(found) == 1:
+            return found[0]
+        if not (found or is_alone or assignment in self._settings):
+            return None
+        headers = [self.table.header[column] for column in self._graded]
+        raise CourseError(
+            f"Which column of {self.table.file} is {assignment}? It has: "
+            f"{'; '.join(headers) or 'no assignment, so create one in Canvas'}. Under [canvas] in "
+            f'{TERM_FILE}, write "{assignment}" = "<its header>".'
+        )
+
+    def maximum(self, person: Person, column: int) -> float:
+        if self._maxima is None:
+            raise CourseError(f"{self.table.file} has no row {POINTS_POSSIBLE}. Export it again.")
+        return self.table.number(self._maxima, column)
+
+    def why_closed(self, person: Person, column: int) -> str | None:
+        return "excused in Canvas" if folded(person.row[column]) == "ex" else None
+
+    def as_csv(self) -> bytes:
+        if self._names[0] != 0 or self._id != len(self._names):
+            raise CourseError(
+                f"Canvas needs the columns in its own order, and {self.table.file} does not start "
+                "with Student and ID. Use the file as Canvas exported it."
+            )
+        return self.table.as_csv(self._names)
+
+    def _person(self, row: Row) -> Person:
+        last, _, first = ", ".join(tidy(row[column]) for column in self._names).partition(",")
+        if not (number := row[self._id]).isdecimal():
+            raise CourseError(
+                f"In {self.table.file}, the ID of {last} is {number!r}. A spreadsheet may have "
+                "changed it. Use the file as Canvas exported it."
+            )
+        logins = [tidy(row[column]).casefold() for column in self._logins if column is not None]
+        # A login that is a number could be taken for another student's ID.
+        keys = [number, *(login for login in logins if login and not login.isdecimal())]
+        email = next((login for login in logins if "@" in login), "")
+        return Person(number, first.strip(), last, email, keys, row)
+
+    def _columns_of(self, assignment: str) -> list[int]:
+        wanted = folded(self._settings.get(assignment, assignment))
+        return [
+            column
+            for column, found in self._graded.items()
+            if wanted in (folded(found[0]), folded(found["title"]))
+            or (assignment in self._settings and wanted == found["id"])
+        ]

@@ -1,0 +1,82 @@
+"""Writing final grades into the LMS's own file. Every other cell is left as it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from grader.course import Course
+from grader.errors import CourseError
+from grader.lms.identities import Identities
+from grader.lms.model import Roster, System
+from grader.lms.receipts import read_receipts
+from grader.standings import Status, read_standings
+from grader.students import read_students
+from grader.wording import points
+
+
+@dataclass
+class Filled:
+    assignment: str
+    column: str
+    written: int = 0
+    maximum: float = 0
+    left: dict[str, str] = field(default_factory=dict)
+    """Why each other student's cell was left alone."""
+    absent: list[str] = field(default_factory=list)
+    """Students who handed in, and have no row in the file."""
+
+
+def fill(course: Course, roster: Roster, assignments: Sequence[str]) -> list[Filled]:
+    """An assignment for which Canvas's file has no column is passed over, if there are others."""
+    if roster.system is System.MOODLE and len(assignments) > 1:
+        assignments = [_assignment_of(course, roster, assignments)]
+    columns = {name: roster.grade_column(name, len(assignments) == 1) for name in assignments}
+    found = {name: column for name, column in columns.items() if column is not None}
+    if not found:
+        return fill(course, roster, assignments[:1])
+    if len(set(found.values())) < len(found):
+        raise CourseError(f"Two assignments would go into one column of {roster.table.file}.")
+    return [_fill_column(course, roster, name, column) for name, column in found.items()]
+
+
+def _assignment_of(course: Course, worksheet: Roster, assignments: Sequence[str]) -> str:
+    numbers = {person.number for person in worksheet.people}
+    fitting = [
+        name
+        for name in assignments
+        if any(receipt.number in numbers for receipt in read_receipts(course, name).values())
+    ]
+    if len(fitting) != 1:
+        raise CourseError(
+            f"Which assignment is {worksheet.table.file} for? Name it: `course export "
+            f"{(fitting or assignments)[0]} ...`."
+        )
+    return fitting[0]
+
+
+def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -> Filled:
+    with course.gradebook() as gradebook:
+        standings = read_standings(course, gradebook, assignment)
+        students = read_students(course, gradebook)
+    identities = Identities(assignment, roster.system, students, read_receipts(course, assignment))
+    ids = identities.in_roster(roster) | identities.earlier
+    unplaced = {s.student.id: s for s in standings.each if s.status is not Status.MISSING}
+    filled = Filled(assignment, roster.table.header[column])
+    for person in roster.people:
+        standing, label = unplaced.pop(ids[person.number], None), f"{person.name} ({person.number})"
+        if why := roster.why_closed(person, column):
+            filled.left[label] = why
+        elif standing is None or standing.status is not Status.GRADED:
+            filled.left[label] = standing.status if standing else Status.MISSING
+        else:
+            filled.maximum = roster.maximum(person, column)
+            # Moodle would skip a grade that extra credit has put above the maximum.
+            share = min(max(standing.score / (standings.maximum or 1), 0), 1)
+            person.row[column] = points(share * filled.maximum)
+            filled.written += 1
+    filled.absent = [standing.student.label for standing in unplaced.values()]
+    if unplaced and len(unplaced) == sum(s.status is not Status.MISSING for s in standings.each):
+        raise CourseError(
+            f"Nobody who handed in {assignment} is in {roster.table.file}. Is it another "
+            "assignment's file?"
+        )
+    return filled

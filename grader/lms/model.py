@@ -1,0 +1,71 @@
+"""What Moodle and Canvas have in common."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+from grader.lms.table import Row, Table
+from grader.uploads import Entry
+
+
+class System(StrEnum):
+    MOODLE = "Moodle"
+    CANVAS = "Canvas"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """What the LMS says of a hand-in. Its times are in ISO form, as the teacher's clock read."""
+
+    is_late: bool = False
+    seconds_late: float | None = None
+    handed_in: str | None = None
+    extended_to: str | None = None
+
+
+@dataclass
+class Sender:
+    """One student's part of an LMS's download."""
+
+    number: str
+    name: str
+    entries: list[Entry] = field(default_factory=list)
+    prefixes: dict[str, str] = field(default_factory=dict)
+    """For each file, what stood before its name in the download."""
+    timing: Timing | None = None
+
+
+@dataclass(frozen=True)
+class Person:
+    """One student's row in an LMS's grade file."""
+
+    number: str
+    first_name: str
+    last_name: str
+    email: str
+    keys: list[str]
+    """What stands for this student in every assignment, the best first."""
+    row: Row
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+
+class Roster(Protocol):
+    system: System
+    table: Table
+    people: list[Person]
+
+    def timings(self) -> dict[str, Timing]:
+        """By the students' numbers."""
+
+    def grade_column(self, assignment: str, is_alone: bool) -> int | None:
+        """None if the file has none for it. That is an error if no other is asked for."""
+
+    def maximum(self, person: Person, column: int) -> float: ...
+
+    def why_closed(self, person: Person, column: int) -> str | None:
+        """Why this student's grade is to be left alone, if it is."""
+
+    def as_csv(self) -> bytes: ...

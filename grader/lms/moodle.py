@@ -1,0 +1,159 @@
+"""Moodle's download of all submissions, and its grading worksheet."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from grader.errors import CourseError
+from grader.lms.model import Person, Sender, System, Timing
+from grader.lms.table import Row, Table, folded, tidy
+from grader.term import TERM_FILE, Term
+from grader.uploads import Entry
+from grader.wording import DAY, HOUR, MINUTE
+
+PREFIX = re.compile(r"(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z0-9]+(_?/|_)")
+IDENTIFIER = re.compile(r"\D+?(\d+)")
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+YEAR = re.compile(r"\d{4}")
+SECONDS_IN = {"year": 365 * DAY, "day": DAY, "hour": HOUR, "min": MINUTE, "sec": 1}
+ENGLISH = {
+    "status": "Status",
+    "handed_in": "Last modified (submission)",
+    "grade": "Grade",
+    "maximum": "Maximum Grade",
+}
+OTHER_HEADERS = (
+    *("Identifier", "Full name", "Email address", "Grade can be changed"),
+    *("Last modified (grade)", "Feedback comments"),
+)
+
+
+def sort_entry(entry: Entry, senders: dict[str, Sender]) -> bool:
+    """Give a file to its sender, if its name is one of Moodle's."""
+    path = "/".join(entry.parts)
+    if not (found := PREFIX.match(path)):
+        return False
+    sender = senders.setdefault(found["number"], Sender(found["number"], tidy(found["name"])))
+    name = path[found.end() :].lstrip("/")
+    sender.entries.append(replace(entry, parts=tuple(name.split("/"))))
+    sender.prefixes[name] = found[0]
+    return True
+
+
+def is_header(row: Row, following: Row) -> bool:
+    """In another language, it is the row above the first participant."""
+    if "identifier" in map(folded, row):
+        return True
+    first, below = (next(filter(None, map(tidy, each)), "") for each in (row, following))
+    is_full = sum(bool(cell.strip()) for cell in row) > 3
+    return is_full and not IDENTIFIER.fullmatch(first) and bool(IDENTIFIER.fullmatch(below))
+
+
+class Worksheet:
+    system = System.MOODLE
+
+    def __init__(self, table: Table, term: Term) -> None:
+        self.table, self._settings = table, term.worksheet
+        self._is_english = table.column("Identifier") is not None
+        self._identifier = table.column("Identifier") or 0
+        self._email = self._email_column()
+        # The name follows the identifier, except in anonymous marking, which hides addresses too.
+        self._name = 1 if self._email and not self._is_english else table.column("Full name")
+        self._keys = [self._email, table.column("Username"), table.column("ID number")]
+        self.people = list(map(self._person, table.rows))
+
+    def timings(self) -> dict[str, Timing]:
+        status, handed_in = self._columns("status", "handed_in")
+        due = self.table.column("Due date")
+        usual = Counter(_cell(p.row, due) for p in self.people).most_common(1)[0][0]
+        timings = {}
+        for person in self.people:
+            # The first part says whether anything was submitted. Moodle adds the others to it.
+            parts = re.split(r"\s-\s|\n", "" if status is None else person.row[status])
+            remarks = list(map(tidy, parts[1:]))
+            dated = [remark.partition(":")[2] for remark in remarks if YEAR.search(remark)]
+            late = [r for r in remarks if re.search(r"\d", r) and not YEAR.search(r)]
+            own_due = [] if _cell(person.row, due) == usual else [_cell(person.row, due)]
+            extensions = (self._date(text, person, status) for text in dated + own_due)
+            timings[person.number] = Timing(
+                is_late=bool(late),
+                seconds_late=_seconds_late(late[0]) if late else None,
+                handed_in=self._date(_cell(person.row, handed_in), person, handed_in),
+                extended_to=max(filter(None, extensions), default=None),
+            )
+        return timings
+
+    def grade_column(self, assignment: str, is_alone: bool) -> int:
+        grade, maximum = self._columns("grade", "maximum")
+        if grade is None or maximum is None:
+            raise CourseError(
+                f"{self.table.file} lacks the column Grade or Maximum Grade. In Moodle, set the "
+                "assignment's grade type to Point, and download the worksheet again."
+            )
+        self.table.restore([*ENGLISH.values(), *OTHER_HEADERS], [grade, maximum])
+        self._maximum = maximum
+        return grade
+
+    def maximum(self, person: Person, column: int) -> float:
+        return self.table.number(person.row, self._maximum)
+
+    def why_closed(self, person: Person, column: int) -> str | None:
+        is_locked = folded(_cell(person.row, self.table.column("Grade can be changed"))) == "no"
+        return "the grade is locked in Moodle" if is_locked else None
+
+    def as_csv(self) -> bytes:
+        return self.table.as_csv(filter(None, [self._name, self.table.column("Online text")]))
+
+    def _person(self, row: Row) -> Person:
+        if not (identifier := IDENTIFIER.fullmatch(text := _cell(row, self._identifier))):
+            raise CourseError(
+                f"{self.table.file} has a row whose {self.table.header[self._identifier]} is "
+                f"{text[:60]!r}, and not like 'Participant 4711'. Delete that row."
+            )
+        first, _, last = _cell(row, self._name).rpartition(" ")
+        keys = [key for column in self._keys if (key := _cell(row, column).casefold())]
+        return Person(identifier[1], first, last, _cell(row, self._email).casefold(), keys, row)
+
+    def _email_column(self) -> int | None:
+        if self._is_english:
+            return self.table.column("Email address")
+        for column in range(len(self.table.header)):
+            cells = [cell for row in self.table.rows if (cell := _cell(row, column))]
+            if 2 * len(cells) > len(self.table.rows) and all(map(EMAIL.fullmatch, cells)):
+                return column
+        return None
+
+    def _columns(self, *roles: str) -> list[int | None]:
+        """An English worksheet may lack a column. In another language, it may only be unnamed."""
+        names = ENGLISH if self._is_english else ENGLISH | self._settings
+        found = [self.table.column(names[role]) for role in roles]
+        if None in found and not self._is_english:
+            unknown = [role for role, column in zip(roles, found, strict=True) if column is None]
+            raise CourseError(
+                f"Which column of {self.table.file} is Moodle's "
+                f"{', and which is its '.join(repr(ENGLISH[role]) for role in unknown)}? It has: "
+                f"{'; '.join(self.table.header)}. Under [worksheet] in {TERM_FILE}, write "
+                + " and ".join(f'{role} = "<its header>"' for role in unknown)
+                + "."
+            )
+        return found
+
+    def _date(self, text: str, person: Person, column: int | None) -> str | None:
+        if not re.search(r"\d", text):
+            return None
+        from grader.lms.dates import read_date  # its library takes long to import
+
+        header = self.table.header[column or 0]
+        where = f"In {self.table.file}, under {header}, {person.name or person.number}"
+        return read_date(tidy(text), self._settings.get("date_order"), where).isoformat()
+
+
+def _cell(row: Row, column: int | None) -> str:
+    return "" if column is None else tidy(row[column])
+
+
+def _seconds_late(remark: str) -> float | None:
+    parts = re.findall(rf"(\d+) ({'|'.join(SECONDS_IN)})", remark.casefold())
+    if not remark.casefold().endswith(" late"):
+        return None
+    return sum(int(number) * SECONDS_IN[unit] for number, unit in parts) or None
