@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 COLAB := .venv/colab
+CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
 # Each core has a test of its own, so further threads would only be in the way.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope
 
-.PHONY: setup demo lab lint test test-full test-colab-widgets benchmark benchmark-language check-cuda
+.PHONY: setup colab demo lab lint test test-full test-colab-widgets benchmark benchmark-language check-cuda
 
 setup: $(INSTALLED)
 
@@ -26,15 +27,18 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-test: lint
+test: lint colab
 	COURSE_QUICK=1 $(PYTEST)
 
 test-full: lint test-colab-widgets
 	COURSE_QUICK=0 $(PYTEST)
 
-$(COLAB)/.installed: tests/colab-requirements.txt
-	$(PYTHON) -m venv --clear $(COLAB)
-	$(COLAB)/bin/pip install --quiet --requirement $<
+# Without conda there is no such environment, and the tests that need it skip and say so.
+colab: $(if $(CONDA),$(COLAB)/.installed)
+
+$(COLAB)/.installed: tests/colab-environment.yml
+	rm -rf $(COLAB)
+	$(CONDA) env create --yes --quiet --prefix "$(CURDIR)/$(COLAB)" --file $< > /dev/null
 	touch $@
 
 test-colab-widgets: setup $(COLAB)/.installed

@@ -98,7 +98,9 @@ def analyse(course: Course, standings: Standings) -> Analysis:
                 analysis.questions[exercise.notebook, name].waiting.append(standing.student)
         if reasons := list(_reasons(analysis, standing, untouched)):
             analysis.attention.append((standing.student, reasons))
-    for (title, text), students in sorted(mistaken.items(), key=lambda item: -len(item[1])):
+    places = {exercise.title: place for place, exercise in enumerate(analysis.exercises)}
+    for title, text in sorted(mistaken, key=lambda key: (-len(mistaken[key]), places[key[0]])):
+        students = mistaken[title, text]
         name, *advice = FIRST_SENTENCE.split(text, maxsplit=1)
         analysis.misconceptions.append(Misconception(title, name, "".join(advice), students))
     return analysis
@@ -166,5 +168,5 @@ def _reasons(analysis: Analysis, standing: Standing, untouched: int) -> Iterator
         yield f"Left {untouched} of {count(core, 'exercise')} untouched."
     if standing.lateness.is_late:
         lost = standing.earned - standing.score
-        cost = f", which costs {points(lost)} of the points" if lost else ""
+        cost = f" (−{points(lost)} points)" if lost else ""
         yield f"Handed in {standing.lateness}{cost}."

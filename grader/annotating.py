@@ -4,25 +4,16 @@ import json
 
 from nbformat import NotebookNode
 
-from grader.cells import noted
-from grader.exercises import Work, exercises, subtotals
+from grader.exercises import Work, view
 from grader.inert import inert
 from grader.marks import Marks
 from grader.pages import render
 
 
 def annotated(notebook: NotebookNode, marks: Marks, name: str, student: str) -> bytes:
-    found = exercises(notebook, marks)
-    opening = render(
-        "feedback-opening.md",
-        name=name,
-        student=student,
-        marks=marks,
-        subtotals=subtotals(found),
-        notices=[*marks.notices, *noted(notebook, "notes", [])],
-    )
-    cells = [_prose(opening)]
-    for exercise in found:
+    shown = view(notebook, marks, name, student)
+    cells = [_prose(render("feedback-opening.md", **shown))]
+    for exercise in shown["exercises"]:
         cells.append(_prose(render("feedback-exercise.md", exercise=exercise)))
         cells += map(_own_cell, exercise.work)
     return json.dumps(

@@ -80,7 +80,7 @@ def publish(
     ] = None,
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="ASSIGNMENT", help="Not all that are released. It can be repeated."),
+        typer.Option(metavar="ASSIGNMENT", help="Leave only these in DIR. It can be repeated."),
     ] = None,
 ) -> None:
     """Write the folder that students may see.

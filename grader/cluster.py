@@ -26,7 +26,6 @@ CONNECT_SECONDS = 10
 NO_WORKERS_SECONDS = 120
 # What any grade may depend on, beside the libraries that its notebook imports.
 ALWAYS_COMPARED = ("ipython", "matplotlib", "nbformat", "nbgrader", "numpy")
-HELPERS_USE = ("gymnasium", "pandas", "scipy", "transformers")
 Versions = dict[str, str]
 
 _launchers: dict[str, Launcher] = {}
@@ -36,9 +35,7 @@ _launchers_lock = threading.Lock()
 class ClusterPool:
     def __init__(self, master: Master, address: str) -> None:
         self._master, self._run = master, secrets.token_hex(8)
-        self._versions = versions(
-            sorted({*ALWAYS_COMPARED, *master.distributions, *HELPERS_USE * master.uses_helpers})
-        )
+        self._versions = versions(sorted({*ALWAYS_COMPARED, *master.distributions}))
         # Whatever goes wrong is reported in this grader's own words.
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         warnings.simplefilter("ignore", VersionMismatchWarning)

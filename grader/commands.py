@@ -15,7 +15,7 @@ from grader.folders import replace_file
 from grader.grading import grade_class
 from grader.hosting import Hosting
 from grader.lms.filling import fill
-from grader.lms.roster import read_roster
+from grader.lms.roster import is_a_roster, read_roster
 from grader.master import Master
 from grader.pool import LocalPool, Pool
 from grader.release import release as release_assignment
@@ -54,6 +54,8 @@ def publish(course: Course, folder: Path, url: str | None = None, only: Sequence
     say(f"Published {count(len(published.notebooks), 'notebook')} to {shown(folder)}.")
     if published.attached:
         say(f"With them, from source/: {some(published.attached)}.")
+    if published.removed:
+        say(f"Removed, as they are no longer among them: {some(published.removed)}.", "yellow")
     if published.foreign:
         say(f"The folder also holds what is not ours: {some(published.foreign)}.", "yellow")
     if hosting:
@@ -123,6 +125,8 @@ def export(course: Course, only: str | None, path: Path, roster: Path | None = N
         raise CourseError(f"The grades are written as CSV, so {path.name} should end in .csv.")
     if roster and path.exists() and path.samefile(roster):
         raise CourseError(f"{path.name} is the roster itself. Give --to another name.")
+    if not roster and path.exists() and is_a_roster(path):
+        raise CourseError(f"{path.name} is an LMS's file. To fill it in, give it as --roster.")
     assignments = _handed_in(course, only)
     with course.lock():
         if roster is None:

@@ -26,6 +26,7 @@ class Download:
     """By the LMS's number or, in plain folders, by student id."""
     strays: list[str] = field(default_factory=list)
     """Files that are no student's."""
+    is_a_zip: bool = False
 
 
 @contextlib.contextmanager
@@ -52,7 +53,7 @@ def open_download(
                 f"{path} holds no files laid out as <student id>/<files>, or named as Moodle or "
                 "Canvas name them."
             )
-        yield download
+        yield replace(download, is_a_zip=not path.is_dir())
 
 
 def _from_an_lms(entries: list[Entry], known: Collection[str]) -> Download | None:

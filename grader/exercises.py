@@ -6,6 +6,7 @@ Only what the student may see is carried over: no test's source, and no output o
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
@@ -52,7 +53,20 @@ class Exercise:
         return total(part.mark for part in self.parts)
 
 
-def subtotals(found: Sequence[Exercise]) -> dict[str, Mark]:
+def view(notebook: NotebookNode, marks: Marks, name: str, student: str) -> dict[str, Any]:
+    """What the templates of feedback are given."""
+    found = exercises(notebook, marks)
+    return {
+        "name": name,
+        "student": student,
+        "marks": marks,
+        "exercises": found,
+        "subtotals": _subtotals(found),
+        "notices": [*marks.notices, *noted(notebook, "notes", [])],
+    }
+
+
+def _subtotals(found: Sequence[Exercise]) -> dict[str, Mark]:
     """Core and distinction points apart, in a notebook that has any of the second."""
     parts = [part for exercise in found for part in exercise.parts]
     extra = [part.mark for part in parts if part.is_for_distinction]

@@ -3,6 +3,7 @@
 import shutil
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,11 +11,10 @@ from nbformat import NotebookNode
 
 from grader.annotating import annotated
 from grader.autograded import is_from
-from grader.cells import noted
 from grader.course import Course
-from grader.exercises import exercises, subtotals
+from grader.exercises import view
 from grader.lms.model import System
-from grader.lms.receipts import Receipt, read_receipts
+from grader.lms.receipts import read_receipts
 from grader.lms.returning import files_to_return
 from grader.marks import Marks
 from grader.master import read_notebook
@@ -40,64 +40,45 @@ def write_feedback(
     course: Course, assignment: str, on_done: Callable[[], object] = lambda: None
 ) -> Written:
     written, receipts = Written(), read_receipts(course, assignment)
-    files = _write_pages(course, assignment, receipts, written, on_done)
-    if not receipts:
-        list(files)
-        return written
-    written.system = next(iter(receipts.values())).system
-    written.archive = course.feedback_archive(assignment)
-    written.archive.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = written.archive.with_name(f".{assignment}.zip")
-    # Pictures, which are most of a page, gain nothing from slower packing.
-    with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files:
-            archive.writestr(name, content)
-    unfinished.replace(written.archive)
+    with course.gradebook() as gradebook:
+        standings = read_standings(course, gradebook, assignment)
+        graded_from = Records(course, gradebook, assignment).fingerprints()
+    if receipts:
+        written.system = next(iter(receipts.values())).system
+        written.archive = course.feedback_archive(assignment)
+    with _new_zip(written.archive) if written.archive else nullcontext() as archive:
+        for standing in (each for each in standings.each if each.status is not Status.MISSING):
+            student, status = standing.student, standing.status
+            graded = course.folder("autograded", assignment, student.id)
+            if not standing.marks or not is_from(graded, graded_from.get(student.id, "")):
+                written.left_out[student.label] = Status.NOT_GRADED if standing.marks else status
+                continue
+            receipt = receipts.get(student.id)
+            is_for_canvas = bool(receipt and receipt.system is System.CANVAS)
+            folder = course.folder("feedback", assignment, student.id)
+            feedback = _write_own(graded, folder, standing, written, is_for_canvas)
+            written.unfinished += status is not Status.GRADED
+            if archive and receipt:
+                for name, content in files_to_return(receipt, feedback).items():
+                    archive.writestr(name, content)
+            elif archive:
+                written.not_in_archive.append(student.label)
+            on_done()
     return written
 
 
 def render_page(notebook: NotebookNode, marks: Marks, name: str, student: str) -> str:
-    found = exercises(notebook, marks)
-    return render(
-        "feedback.html",
-        name=name,
-        student=student,
-        marks=marks,
-        exercises=found,
-        subtotals=subtotals(found),
-        notices=[*marks.notices, *noted(notebook, "notes", [])],
-    )
+    return render("feedback.html", **view(notebook, marks, name, student))
 
 
-def _write_pages(
-    course: Course,
-    assignment: str,
-    receipts: dict[str, Receipt],
-    written: Written,
-    on_done: Callable[[], object],
-) -> Iterator[tuple[str, bytes]]:
-    """Gives the files for the LMS as it goes, so that only one student's are in memory."""
-    with course.gradebook() as gradebook:
-        standings = read_standings(course, gradebook, assignment)
-        graded_from = Records(course, gradebook, assignment).fingerprints()
-    for standing in standings.each:
-        student, status = standing.student, standing.status
-        if status is Status.MISSING:
-            continue
-        graded = course.folder("autograded", assignment, student.id)
-        if not standing.marks or not is_from(graded, graded_from.get(student.id, "")):
-            written.left_out[student.label] = Status.NOT_GRADED if standing.marks else status
-            continue
-        receipt = receipts.get(student.id)
-        is_for_canvas = bool(receipt and receipt.system is System.CANVAS)
-        folder = course.folder("feedback", assignment, student.id)
-        feedback = _write_own(graded, folder, standing, written, is_for_canvas)
-        written.unfinished += status is not Status.GRADED
-        if receipt:
-            yield from files_to_return(receipt, feedback).items()
-        elif receipts:
-            written.not_in_archive.append(student.label)
-        on_done()
+@contextmanager
+def _new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}")
+    # Pictures, which are most of a page, gain nothing from slower packing.
+    with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        yield archive
+    unfinished.replace(path)
 
 
 def _write_own(

@@ -42,22 +42,27 @@ class Taken:
     """Why the student's latest upload cannot be graded."""
     sources: dict[str, str] = field(default_factory=dict)
     """For each notebook in which this upload has work, the file that holds it."""
+    leaves_earlier_work: bool = False
 
 
-def take(course: Course, master: Master, student: str, entries: list[Entry]) -> Taken:
+def take(
+    course: Course, master: Master, student: str, entries: list[Entry], is_a_zip: bool
+) -> Taken:
     folder = course.folder("submitted", master.name, student)
     archive = course.downloaded(master.name) / student
     recover(folder)
     uploads = _read(entries, master)
     originals = archive / f"upload-{digest(uploads.contents)[:12]}"
-    taken, earlier = Taken(_age(uploads, originals) if folder.exists() else Age.NEW), None
+    taken, earlier = Taken(_age(uploads, originals, is_a_zip) if folder.exists() else Age.NEW), None
     if folder.exists():
         earlier, taken.trouble = _in_place(course, master, student)
-    if taken.age is Age.OLDER and not originals.exists():
+    if taken.age is Age.OLDER:
+        if not originals.exists():
+            replace_folder(originals, uploads.contents, uploads.times)
         taken.notes.append(
-            "These files are older than those collected before, which stay in place."
+            "These files are older than those in place, or were replaced by them. To grade them "
+            f"instead, copy them to submitted/ from {_short(originals)}."
         )
-        replace_folder(originals, uploads.contents, uploads.times)
     if taken.age is Age.SAME:
         taken.sources = _recognised(master, uploads, earlier)[1].sources
     if taken.age is not Age.NEW:
@@ -73,7 +78,8 @@ def take(course: Course, master: Master, student: str, entries: list[Entry]) -> 
     return taken
 
 
-def _age(uploads: Uploads, originals: Path) -> Age:
+def _age(uploads: Uploads, originals: Path, is_a_zip: bool) -> Age:
+    """Copying a folder renews its files' times, so there a version seen before is never new."""
     latest = originals.with_name(LATEST_FILE)
     if latest.exists() and latest.read_text() == originals.name:
         return Age.SAME
@@ -81,7 +87,9 @@ def _age(uploads: Uploads, originals: Path) -> Age:
         entry for upload in originals.parent.glob("upload-*") for entry in folder_entries(upload)
     )
     lead = max(uploads.times.values(), default=0) - max((e.time for e in kept), default=0)
-    is_seen = originals.exists() and latest.exists() and lead < SAME_MOMENT_SECONDS
+    is_seen = (
+        originals.exists() and latest.exists() and (lead < SAME_MOMENT_SECONDS or not is_a_zip)
+    )
     return Age.OLDER if is_seen or lead <= -SAME_MOMENT_SECONDS else Age.NEW
 
 
@@ -105,7 +113,7 @@ def _recognised(master: Master, uploads: Uploads, earlier: HandIn | None) -> tup
         trouble = f"The later upload is unreadable, and the earlier work stands. {error}"
         files = _laid_out(replace(earlier, notes=[trouble]))
         files[REFUSAL_FILE] = trouble.encode(errors="replace")
-        return Uploads(files), Taken(Age.NEW, trouble=trouble)
+        return Uploads(files), Taken(Age.NEW, trouble=trouble, leaves_earlier_work=True)
     sources = {
         name: found.label.split("/")[0]
         for name, found in new.notebooks.items()
@@ -115,7 +123,7 @@ def _recognised(master: Master, uploads: Uploads, earlier: HandIn | None) -> tup
         notes = [f"The later upload has no work in {name}, so the earlier stands." for name in kept]
         files = earlier.files | new.files if sources else earlier.files
         new = HandIn(new.notebooks | kept, files, new.notes + notes)
-    return Uploads(_laid_out(new)), Taken(Age.NEW, list(new.notes), sources=sources)
+    return Uploads(_laid_out(new)), Taken(Age.NEW, list(new.notes), None, sources, not sources)
 
 
 def _read(entries: list[Entry], master: Master) -> Uploads:
@@ -142,4 +150,8 @@ def _set_aside(folder: Path, archive: Path) -> str:
     """It may have been put there, or mended, by hand."""
     kept = archive / f"replaced-{len(list(archive.glob('replaced-*'))) + 1}"
     shutil.copytree(folder, kept, symlinks=True)
+    return _short(kept)
+
+
+def _short(kept: Path) -> str:
     return "/".join(kept.parts[-4:])

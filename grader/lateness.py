@@ -1,7 +1,6 @@
 """How late each hand-in is, from term.toml, the gradebook and what the LMS said."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -9,10 +8,12 @@ from nbgrader.api import Gradebook, SubmittedAssignment
 from sqlalchemy import select
 
 from grader.course import Course
+from grader.errors import CourseError
+from grader.lms.identities import takes_part
 from grader.lms.model import Timing
 from grader.lms.receipts import read_receipts
 from grader.lms.table import folded
-from grader.students import Student, read_students
+from grader.students import read_students
 from grader.term import TERM_FILE, Term, in_utc
 from grader.wording import duration
 
@@ -24,9 +25,12 @@ class Lateness:
     is_late: bool | None = False
     seconds: float | None = 0
     """None, like `is_late`, where it is not known."""
+    is_extended: bool = False
 
     def __str__(self) -> str:
-        return f"{duration(self.seconds)} late" if self.seconds else "late" * bool(self.is_late)
+        if self.seconds:
+            return f"{duration(self.seconds)} late"
+        return "late" if self.is_late else ""
 
 
 class Deadlines:
@@ -39,12 +43,14 @@ class Deadlines:
         self._recorded = {student: (time, extension) for student, time, extension in rows}
         self._receipts, self._zone = read_receipts(course, assignment), term.zone
         self.due: datetime | None = term.due.get(assignment, entry.duedate)
-        self.strangers: list[str] = []
-        """The names in term.toml that fit no student, or more than one."""
         extensions, times = (each.get(assignment, {}) for each in (term.extensions, term.handed_in))
-        students = read_students(course, gradebook) if extensions or times else {}
-        self._extensions = self._by_id(extensions, students)
-        self._times = self._by_id(times, students)
+        ids = _ids(course, gradebook, assignment, [*extensions, *times])
+        self._extensions = {ids[name]: date for name, date in extensions.items() if name in ids}
+        self._times = {ids[name]: date for name, date in times.items() if name in ids}
+        # An extension may be granted before its student is known to the course.
+        self._strangers = sorted(extensions.keys() - ids)
+        if unknown := times.keys() - ids:
+            raise CourseError(_is_nobody(min(unknown)))
 
     def lateness(self, student: str) -> Lateness:
         timestamp, extra = self._recorded.get(student, (None, None))
@@ -57,41 +63,47 @@ class Deadlines:
         if handed_in and due:
             seconds = max((handed_in - due).total_seconds(), 0)
             return Lateness(due, handed_in, seconds > 0, seconds)
-        # With no time to hold against an extension, the student has the benefit of the doubt.
-        if student in self._extensions or extra or (timing and not timing.is_late):
+        if timing and timing.is_late is False:
             return Lateness(due, handed_in)
-        return Lateness(due, handed_in, True if timing else None, said.seconds_late)
+        is_extended = bool(student in self._extensions or extra)
+        seconds = None if is_extended else said.seconds_late
+        return Lateness(due, handed_in, timing.is_late if timing else None, seconds, is_extended)
 
     def doubt(self, lateness: Lateness, needs_the_time: bool) -> str:
         """What keeps a late rule from being applied, if anything does."""
         if lateness.is_late is None:
-            return "Only Moodle's worksheet says whether it is late. Collect again with --roster."
-        if lateness.seconds is None and needs_the_time:
+            return (
+                "Is it late? Collect again with --roster, and a worksheet that is as new as the "
+                "download and has the column Status."
+            )
+        if lateness.seconds is None and (needs_the_time or lateness.is_extended):
             needed = [] if lateness.due else ["the due date under [due]"]
             needed += [] if lateness.handed_in else ["its time under [handed_in]"]
             return f"It is late, but by how much? In {TERM_FILE}, put {' and '.join(needed)}."
-        if lateness.is_late and self.strangers:
-            return (
-                f"It is late, and {TERM_FILE} has a date for {self.strangers[0]!r}, which is not "
-                "the id or the name of one student. Mend or remove that line."
-            )
+        if lateness.is_late and self._strangers:
+            return f"It is late. {_is_nobody(self._strangers[0])}"
         return ""
-
-    def _by_id(
-        self, dates: Mapping[str, datetime], students: Mapping[str, Student]
-    ) -> dict[str, datetime]:
-        fitting = defaultdict(set)
-        for student in students.values():
-            for key in (student.name, student.last_name + student.first_name, student.email):
-                fitting[folded(key)].add(student.id)
-        found = {}
-        for name, date in dates.items():
-            ids = {name} if name in students else fitting[folded(name)]
-            if len(ids) == 1:
-                found[min(ids)] = date
-            else:
-                self.strangers.append(name)
-        return found
 
     def _utc(self, local: str | None) -> datetime | None:
         return in_utc(datetime.fromisoformat(local), self._zone) if local else None
+
+
+def _ids(course: Course, gradebook: Gradebook, assignment: str, names: list[str]) -> dict[str, str]:
+    """The id for each name that fits exactly one student."""
+    if not names:
+        return {}
+    students, assignments = read_students(course, gradebook), course.assignments()
+    fitting = defaultdict(set)
+    for each in students.values():
+        if takes_part(each.id, assignment, assignments):
+            for key in (each.label, each.name, each.last_name + each.first_name, each.email):
+                fitting[folded(key)].add(each.id)
+    found = {name: {name} if name in students else fitting[folded(name)] for name in names}
+    return {name: min(ids) for name, ids in found.items() if len(ids) == 1}
+
+
+def _is_nobody(name: str) -> str:
+    return (
+        f"{TERM_FILE} has a date for {name!r}, which fits no student or several. Write the id that "
+        "`course grade` shows, or remove the line."
+    )

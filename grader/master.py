@@ -34,6 +34,17 @@ from grader.sandbox.launcher import Launcher, open_launcher
 from grader.sandbox.walls import why_unavailable
 from grader.steps import split_test
 
+HELPERS_NEED = {
+    "beautifulsoup4",
+    "gymnasium",
+    "ipywidgets",
+    "matplotlib",
+    "numpy",
+    "pandas",
+    "tqdm",
+}
+HELPERS_NEED_WITH_TORCH = {"datasets", "transformers"}
+
 _providers = cache(packages_distributions)
 
 
@@ -77,9 +88,11 @@ class Master:
 
     @property
     def distributions(self) -> set[str]:
-        """The installed packages that those modules come from, apart from this one."""
+        """The installed packages that those modules and `helpers` need, apart from this one."""
         providers = _providers()
         found = {name for m in self.libraries for name in providers.get(m.partition(".")[0], [])}
+        if self.uses_helpers:
+            found |= HELPERS_NEED | (HELPERS_NEED_WITH_TORCH if "torch" in found else set())
         return found - {DISTRIBUTION}
 
     @cached_property

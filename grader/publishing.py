@@ -21,12 +21,10 @@ from grader.generation import UNRECORDED, generated, registered_master
 from grader.hosting import Hosting
 from grader.master import Master, has_unreleased_tests, helpers_files, read_notebook
 from grader.pages import render
-from grader.release import LOOKS_LIKE_A_MARKER
+from grader.release import LOOKS_LIKE_A_MARKER, check_other_files
 from grader.uploads import is_safe
 
 MANIFEST = ".published"
-HELPERS_NEED = "beautifulsoup4 gymnasium ipywidgets matplotlib numpy pandas tqdm"
-LANGUAGE_LESSONS_NEED = "datasets torch transformers"
 GOALS = re.compile(r"You will learn to\W*?\n((?:[-*] .*\n?)+)")
 TIME = re.compile(r"\*\*Time:\*\* ([^.;*]+)")
 
@@ -49,6 +47,7 @@ class Published:
     notebooks: list[str]
     attached: list[str]
     """The other files that were in the assignments' source folders."""
+    removed: list[str]
     foreign: list[str]
     """What someone else has put into the folder."""
 
@@ -75,7 +74,12 @@ def publish(
         files[path] = f"{nbformat.v4.writes(notebook)}\n".encode()
     _replace(folder, earlier, files)
     present = (name for name in course.files(folder) if not name.startswith("."))
-    return Published(list(notebooks), list(attached), sorted(set(present) - set(files)))
+    return Published(
+        list(notebooks),
+        list(attached),
+        sorted(set(earlier) - set(files)),
+        sorted(set(present) - set(files)),
+    )
 
 
 def helpers_archive() -> bytes:
@@ -86,6 +90,7 @@ def _student_version(course: Course, master: Master) -> dict[str, NotebookNode |
     """Generated afresh, because someone may have solved the copy in release/ and saved it."""
     if has_unreleased_tests(course, master):
         raise CourseError(f"The tests of {master.name} have changed. Run `course release` first.")
+    check_other_files(master)
     with generated(course, master.name, **UNRECORDED) as staged:
         notebooks = {name: read_notebook(staged / name) for name in master.notebooks}
         others = {n: c for n, c in course.read_files(staged).items() if not n.endswith(".ipynb")}
@@ -111,7 +116,7 @@ def _support(
     texts = {
         "README.md": index,
         "index.html": render("index.html", title=title, index=index),
-        "requirements.txt": "".join(f"{line}\n" for line in _requirements(masters, has_helpers)),
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements(masters)),
         "environment.yml": render("environment.yml"),
     }
     files = {name: text.encode() for name, text in texts.items()}
@@ -133,11 +138,9 @@ def _lesson(path: str, notebook: NotebookNode, hosting: Hosting | None) -> Lesso
     )
 
 
-def _requirements(masters: Sequence[Master], has_helpers: bool) -> list[str]:
+def _requirements(masters: Sequence[Master]) -> list[str]:
     """What the notebooks import, in the versions that this package allows."""
     names = {name for master in masters for name in master.distributions}
-    if has_helpers:
-        names.update(HELPERS_NEED.split(), LANGUAGE_LESSONS_NEED.split() * ("torch" in names))
     ranges = {re.split("[<>=;]", line)[0]: line for line in requires(DISTRIBUTION) or []}
     return [ranges.get(name, name).partition(";")[0] for name in sorted({*names, "jupyterlab"})]
 

@@ -24,6 +24,8 @@ LOOKS_LIKE_A_MARKER = re.compile(
     r"^[#= ]*(BEGIN|END)[ _-]*(HIDDEN[ _-]*TEST|MARK(ING)?[ _-]*SCHEME|SOLUTION)S?[#= ]*$",
     re.IGNORECASE | re.MULTILINE,
 )
+SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+EXPORT_ENDINGS = (".bak", ".html", ".orig", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ def _rehearse(course: Course, assignment: str) -> Master:
         master = Master.of(course, assignment, {path.name: read_notebook(path) for path in paths})
         blank = {path.name: path.read_bytes() for path in paths}
     _check_markers(course, master)
+    check_other_files(master)
     solution = {name: (course.folder("source", assignment) / name).read_bytes() for name in blank}
     with ThreadPoolExecutor(2) as pool, closing(master.open_launcher()) as launcher:
         solved, unsolved = pool.map(
@@ -97,6 +100,18 @@ def _check_markers(course: Course, master: Master) -> None:
             else:
                 continue
             raise CourseError(f"Cell {grade_id(cell) or number} of {file} {fault}")
+
+
+def check_other_files(master: Master) -> None:
+    """nbgrader releases every file beside a notebook, a backup or an export of it included."""
+    stems = {Path(file).stem for file in master.notebooks}
+    for name, content in master.files.items():
+        is_a_copy = name.partition(".")[0] in stems and Path(name).suffix in EXPORT_ENDINGS
+        if is_a_copy or SECRET.search(content):
+            raise CourseError(
+                f"{name}, in the source of {master.name}, looks like it holds the solution, and "
+                "students would get it. Move or rename it, or list it in c.CourseDirectory.ignore."
+            )
 
 
 def _tests(graded: Graded) -> Iterator[tuple[str, NotebookNode]]:

@@ -83,7 +83,7 @@ def show_feedback(place: str, written: "Written") -> None:
     if written.archive:
         say(f"Wrote {shown(written.archive)}, to upload to {written.system}.")
     if left := [f"{label} is {status}" for label, status in written.left_out.items()]:
-        say(f"Left out until `course grade` has graded them: {some(left)}.", "yellow")
+        say(f"Left out, with no current grade: {some(left)}.", "yellow")
     if written.not_in_archive:
         say(f"Not from {written.system}, so not in the zip: {some(written.not_in_archive)}.")
     if written.unfinished:

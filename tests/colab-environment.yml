@@ -21,3 +21,6 @@ dependencies:
       - seaborn==0.13.2
       - tqdm
       - transformers==5.15.0
+      # To show the widgets in.
+      - jupyterlab==4.2.7
+      - jupyterlab-widgets==1.1.11

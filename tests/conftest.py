@@ -3,12 +3,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from grader.sandbox.walls import why_unavailable
-from tests.tiny_course import TinyCourse, lab
+from helpers.arguments import InputError
+from tests.tiny_course import TinyCourse, lab, quiz
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -32,11 +34,42 @@ def tiny(released_lab, tmp_path):
     return released_lab.copy_to(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def released_pair(released_lab, tmp_path_factory):
+    pair = released_lab.copy_to(tmp_path_factory.mktemp("pair"))
+    (pair.folder / "source" / "quiz").mkdir()
+    nbformat.write(quiz(), pair.folder / "source" / "quiz" / "quiz.ipynb")
+    pair.run("release", "quiz")
+    return pair
+
+
+@pytest.fixture
+def pair(released_pair, tmp_path):
+    """The same, with the assignments lab and quiz."""
+    return released_pair.copy_to(tmp_path)
+
+
 @pytest.fixture
 def own_folder(tmp_path, monkeypatch):
     """An empty working folder, which is where the games save their play."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(scope="session")
+def hub():
+    from transformers import AutoModel, AutoTokenizer
+
+    from helpers.language import downloading
+    from tests.random_models import JUDGE, SMALL
+
+    for name in (SMALL, JUDGE):
+        try:
+            with downloading(name):
+                AutoTokenizer.from_pretrained(name)
+                AutoModel.from_pretrained(name)
+        except InputError as error:
+            pytest.skip(f"needs {name} from huggingface.co: {str(error).splitlines()[-1].strip()}")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Parts of a solved lesson, and the rule by which its results agree with a reference."""
 
 import ast
+import re
 
 import nbformat
 import numpy as np
@@ -9,6 +10,9 @@ from nbgrader.utils import is_solution
 from grader.cells import grade_id, is_test, statements
 from grader.rebuild import DEFINITIONS
 from tests.support import ROOT
+
+HIDDEN = re.compile(r"### BEGIN HIDDEN TESTS\n(.*?)### END HIDDEN TESTS", re.DOTALL)
+SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
 
 
 def lesson_with(name, *ids):

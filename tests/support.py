@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import os
 import subprocess
 import sys
@@ -12,6 +13,9 @@ from unittest import mock
 from nbgrader.api import Gradebook
 
 from grader import cli
+from grader.course import Course
+from grader.folders import write_files
+from grader.made_up import made_up_work
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "source").glob("*/*.ipynb"))
@@ -40,6 +44,13 @@ def nbgrader(folder, *arguments, status=0):
     )
     assert result.returncode == status, result.stderr
     return result.stderr
+
+
+def hand_in_made_up_class(folder, assignment, size):
+    opened = Course.open(folder)
+    for number, notebooks in enumerate(made_up_work(opened, assignment, size), 1):
+        files = {name: json.dumps(notebook).encode() for name, notebook in notebooks.items()}
+        write_files(opened.folder("submitted", assignment, f"made-up-{number:02}"), files)
 
 
 def gradebook(folder):

@@ -134,10 +134,18 @@ def test_going_back_to_an_earlier_version_counts(tiny, right, wrong):
 
 def test_a_later_upload_without_work_leaves_the_work_in_place(tiny, right):
     tiny.collect({"ada/lab.ipynb": right})
-    for name, content in {"lab.ipynb": tiny.path("release").read_bytes(), "a.pdf": b"%PDF"}.items():
-        assert "earlier" in tiny.collect({zipfile.ZipInfo(f"ada/{name}", MONDAY): content})
+    blank = tiny.path("release").read_bytes()
+    for name, content, status in [("lab.ipynb", blank, 0), ("a.pdf", b"%PDF", 1)]:
+        assert "earlier" in tiny.collect({zipfile.ZipInfo(f"ada/{name}", MONDAY): content}, status)
         assert "stands" in tiny.run("grade")
         assert tiny.scores() == FULL_MARKS
+    tiny.mark("why", 4)
+    (row,) = tiny.exported()
+    assert (row["status"], row["score"]) == ("on hold", "")
+    assert "not final" in tiny.page()
+    tiny.path("submitted", "ada").with_name("not-collected.txt").unlink()
+    tiny.run("grade")
+    assert tiny.exported()[0]["score"] == "9.0"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from grader import demo
 from grader.course import Course
 from tests.jupyter import jupyter_lab
-from tests.support import NOTEBOOKS, ROOT, course, gradebook
+from tests.support import NOTEBOOKS, ROOT, course, gradebook, hand_in_made_up_class
 from tests.test_feedback import PIXEL
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
@@ -17,9 +17,9 @@ LINKS += " http://127.0.0.1:9/ &#36;&#92;href{x}{y}&#36;"
 
 def test_formgrader_opens_a_graded_notebook_and_saves_a_mark(tmp_path, page):
     name, student = NOTEBOOKS[0].stem, "made-up-01"
-    copy = demo.copy_course(Course.open(ROOT), tmp_path)
+    demo.copy_course(Course.open(ROOT), tmp_path)
     course(tmp_path, "release", name)
-    demo.make_up_class(copy, name, 1)
+    hand_in_made_up_class(tmp_path, name, 1)
     course(tmp_path, "grade")
     with gradebook(tmp_path) as book:
         entry = book.find_submission_notebook(name, name, student)

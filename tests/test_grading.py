@@ -78,7 +78,7 @@ def test_marks_given_under_plain_nbgrader_stay_final(tiny):
     tiny.hand_in(tiny.solved())
     nbgrader(tiny.folder, "autograde", "lab")
     tiny.mark("why", 3)
-    assert "Left out until `course grade`" in tiny.run("feedback", status=1)
+    assert "Left out, with no current grade" in tiny.run("feedback", status=1)
     assert "1 graded" in tiny.run("grade")
     assert manual_mark(tiny, "why") == (3, False)
 

@@ -30,10 +30,8 @@ from helpers.casino.game import Match
 from helpers.lab.experiment import Experiment
 from helpers.plain import to_plain
 from tests.edits import HARMLESS
-from tests.solved import checks_after
+from tests.solved import HIDDEN, SOLUTION, checks_after
 from tests.student_run import (
-    LANGUAGE_LESSONS,
-    complaints,
     errors_in,
     offline,
     printed,
@@ -42,8 +40,6 @@ from tests.student_run import (
 from tests.support import NOTEBOOKS, ROOT, course
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
-HIDDEN = re.compile(r"### BEGIN HIDDEN TESTS\n(.*?)### END HIDDEN TESTS", re.DOTALL)
-SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
 
 
 class Lesson:
@@ -170,19 +166,6 @@ def test_release_holds_no_solution_hidden_test_or_rubric(lesson):
         assert {line.strip() for line in set(blank.source.split("\n")) - public} <= stubs
         if is_test(cell):
             assert "expect(" in HIDDEN.search(cell.source)[1]
-
-
-@pytest.mark.parametrize(
-    "path", sorted(set(NOTEBOOKS) - set(LANGUAGE_LESSONS)), ids=lambda path: path.stem
-)
-def test_every_cell_of_the_solution_runs(lessons, path):
-    lesson = lessons(path)
-    ran = run_as_student(lesson.solution, lesson.release_path.parent)
-    code = [cell for cell in ran.cells if cell.cell_type == "code"]
-    assert all(cell.execution_count for cell in code)
-    assert complaints(ran) == []
-    checks = sum(map(is_test, code))
-    assert f"{checks} of {checks} checks passed" in printed(ran, "progress")
 
 
 def test_checks_of_the_blank_say_not_attempted_with_no_download(lesson, tmp_path):

@@ -9,9 +9,11 @@ import pytest
 from nbgrader.utils import is_solution
 
 from grader.cells import grade_id
+from grader.course import Course
+from grader.new_course import copy_lessons
 from grader.samples import answered
 from helpers import run_size
-from tests.support import NOTEBOOKS, ROOT, all_grades, course, nbgrader
+from tests.support import NOTEBOOKS, ROOT, all_grades, course, hand_in_made_up_class, nbgrader
 
 GUIDE = Path(nbgrader_package.__file__).parent / "docs" / "source" / "user_guide"
 STUDENTS = run_size(6, quick=2)
@@ -20,14 +22,15 @@ LESSONS = NOTEBOOKS[:: run_size(1, quick=5)]
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder, original = tmp_path_factory.mktemp("demo"), tmp_path_factory.mktemp("original")
-    for path in LESSONS:
-        shutil.copytree(path.parent, original / "source" / path.parent.name)
-    shutil.copytree(ROOT / "samples", original / "samples")
-    shutil.copy(ROOT / "nbgrader_config.py", original)
-    output = course(original, "demo", "--out", folder, "--students", STUDENTS)
-    return folder, output
+def graded(tmp_path_factory):
+    folder, names = tmp_path_factory.mktemp("graded"), [path.parent.name for path in LESSONS]
+    copy_lessons(Course.open(ROOT), names, folder)
+    shutil.copy(ROOT / "nbgrader_config.py", folder)
+    for name in names:
+        shutil.copytree(ROOT / "release" / name, folder / "release" / name)
+        hand_in_made_up_class(folder, name, STUDENTS)
+    course(folder, "grade")
+    return folder
 
 
 def copy_ungraded(original, folder, *others):
@@ -38,26 +41,14 @@ def copy_ungraded(original, folder, *others):
     return folder
 
 
-def test_demo_grades_a_varied_class_and_names_files_to_open(demo):
-    folder, output = demo
-    totals = {}
-    for (student, *_), (score, _) in all_grades(folder).items():
-        totals[student] = totals.get(student, 0) + (score or 0)
-    assert len(totals) == STUDENTS
-    assert totals["made-up-01"] == max(totals.values()) > min(totals.values()) > 0
-    assert len(list(folder.glob("feedback/*/*/*.html"))) == STUDENTS * len(LESSONS)
-    named = [Path(word) for word in output.split() if word.endswith((".ipynb", ".html"))]
-    assert len(named) == 3
-    assert all(path.is_file() for path in named)
-
-
 @pytest.mark.parametrize("settings", [["nbgrader_config.py"], []], ids=["ours", "default"])
-def test_nbgrader_gives_the_demo_class_the_same_scores(demo, tmp_path, settings):
-    folder = copy_ungraded(demo[0], tmp_path, *settings)
-    for assignment in (path.parent.name for path in LESSONS):
-        nbgrader(folder, "generate_assignment", assignment)
-        nbgrader(folder, "autograde", assignment)
-    assert all_grades(folder) == all_grades(demo[0])
+def test_nbgrader_gives_a_made_up_class_the_same_scores(graded, tmp_path, settings):
+    folder = copy_ungraded(graded, tmp_path, *settings)
+    nbgrader(folder, "generate_assignment", "*")
+    nbgrader(folder, "autograde", "*")
+    grades = all_grades(graded)
+    assert all_grades(folder) == grades
+    assert {score == 0 for score, _ in grades.values()} == {True, False}
 
 
 def hand_in_from_release(folder, assignment, student, answers):

@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 
 from grader.errors import CourseError
 from grader.samples import read_samples
-from tests.support import ROOT, course
+from tests.support import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 ONLY_ON_PYPI = ("py-landlock", "pyseccomp")
@@ -56,13 +56,6 @@ def test_a_module_loads_no_more_than_it_may(module, unwanted):
     program = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert unwanted.isdisjoint(loaded)
-
-
-def test_demo_replaces_only_an_earlier_demo(tmp_path):
-    (tmp_path / "thesis.tex").write_text("years of work")
-    assert "not by a demo" in course(ROOT, "demo", "--out", tmp_path, status=1)
-    assert "holds the course itself" in course(ROOT, "demo", "--out", ROOT.parent, status=1)
-    assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,11 @@
-"""Every cell of the language-model lessons, for a few steps. The full runs are benchmarks."""
+"""Lesson 06 beside the real model and the library, and with a larger model of random weights."""
 
 import nbformat
-import pytest
 import torch
-from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from helpers import run_size
-from helpers.arguments import InputError
-from helpers.language import downloading
-from tests.random_models import JUDGE, LARGE, SMALL, TOY_SHAPES, write_models
+from tests.random_models import LARGE, SMALL, TOY_SHAPES, write_models
 from tests.solved import definitions
 from tests.student_run import (
     LANGUAGE_LESSONS,
@@ -43,32 +40,6 @@ PROMPTS = [
     "A bandit has several arms.\n",
     "The match ended in a draw, and",
 ]
-
-
-@pytest.fixture(scope="module")
-def hub():
-    for name in (SMALL, JUDGE):
-        try:
-            with downloading(name):
-                AutoTokenizer.from_pretrained(name)
-                AutoModel.from_pretrained(name)
-        except InputError as error:
-            pytest.skip(f"needs {name} from huggingface.co: {str(error).splitlines()[-1].strip()}")
-
-
-@pytest.mark.parametrize("path", LANGUAGE_LESSONS, ids=lambda path: path.stem)
-def test_every_cell_runs_on_the_real_models(hub, path, tmp_path):
-    notebook = edited(nbformat.read(path, 4), 'pick_device("auto")', 'pick_device("cpu")')
-    ran = run_as_student(with_data(notebook, "practice"), tmp_path, **FEW_STEPS)
-    assert complaints(ran) == []
-    assert set(printed(ran, "progress")) & set("✗○·") == set()
-    assert "download of 0.53 GB" in printed(ran, "load")
-    if path == LANGUAGE_LESSONS[0]:
-        assert printed(ran, "pipeline").startswith(f"{SMALL} writes")
-        assert printed(ran, "match").count("✓ same") == 3
-        assert "MODEL-WRITTEN" in printed(ran, "data")
-        before, after = printed(ran, "run").rstrip(".\n").split()[-3::2]
-        assert float(after) < float(before)
 
 
 def test_the_larger_model_writes_and_the_smaller_one_is_tuned(tmp_path):

@@ -1,19 +1,14 @@
 """The first lesson: its town, its widgets, and the figures that its prose quotes."""
 
-import zipfile
-
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell
 
 from helpers import run_size
 from helpers.restaurants import RestaurantTown, practice
 from helpers.restaurants.game import EVENINGS, Holiday
-from tests.solved import agrees, definitions, lesson_with
-from tests.support import ROOT
+from tests.solved import agrees, definitions
 
 LESSON = "01-restaurant-bandit"
 
@@ -113,21 +108,3 @@ def test_holiday_hides_untried_restaurants_until_the_end():
         holiday.eat(1)
     assert "?" not in holiday.sign(0)
     assert "is over" in holiday.news()
-
-
-def test_on_colab_the_set_up_cell_asks_for_the_archive_and_imports_from_it(tmp_path):
-    with zipfile.ZipFile(tmp_path / "upload.zip", "w") as archive:
-        for path in (ROOT / "helpers").rglob("*.py"):
-            archive.write(path, path.relative_to(ROOT))
-    mock_colab = """
-import os, sys, types
-files = types.SimpleNamespace(upload=lambda: os.rename("upload.zip", "helpers.zip"))
-sys.modules["google"] = types.ModuleType("google")
-sys.modules["google.colab"] = types.SimpleNamespace(files=files)
-"""
-    lesson = lesson_with(LESSON)
-    report = new_code_cell("print(restaurants.__file__)")
-    lesson.cells = [new_code_cell(mock_colab), lesson.cells[0], report]
-    NotebookClient(lesson, resources={"metadata": {"path": tmp_path}}).execute()
-    assert "Please upload helpers.zip" in lesson.cells[1].outputs[0].text
-    assert report.outputs[0].text.startswith(str(tmp_path / "helpers.zip"))

@@ -13,6 +13,8 @@ from tests.support import ROOT, all_grades, course, gradebook
 
 DOUBLE = "def double(x):\n    return 2 * x"
 SQUARE = "def square(x):\n    return x * x"
+HALF = "def half(x):\n    return x / 2"
+CUBE = "def cube(x):\n    return x**3"
 RIGHT = {"double": DOUBLE, "square": SQUARE, "why": "Because it is so."}
 FULL_MARKS = {"test-double": 2, "test-square": 3, "why": None}
 
@@ -70,6 +72,19 @@ def lab():
     )
 
 
+def quiz():
+    """A second assignment: 6 core points, and 2 for distinction."""
+    return notebook(
+        cell("setup", "from helpers import expect"),
+        new_markdown_cell("## Halving", id="halving"),
+        cell("half", solution(HALF), solution=True),
+        cell("test-half", 'expect(half(10), 5, "ten")', points=6),
+        new_markdown_cell("## Cubing", id="cubing"),
+        cell("cube", solution(CUBE), solution=True),
+        cell("test-cube", 'expect(cube(3), 27, "three")', points=2, tags=["distinction"]),
+    )
+
+
 def zipped(files):
     """`files` maps a name, or a ZipInfo, to the content. Those with a name share one time."""
     content = io.BytesIO()
@@ -102,8 +117,8 @@ class TinyCourse:
         (self.folder / "class.zip").write_bytes(zipped(files))
         return self.run("collect", "lab", "class.zip", status=status)
 
-    def exported(self):
-        self.run("export", "--to", "grades.csv")
+    def exported(self, *arguments, status=0):
+        self.run("export", *arguments, "--to", "grades.csv", status=status)
         with (self.folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
 
@@ -143,12 +158,15 @@ class TinyCourse:
         self.run("grade")
         return self.scores()
 
-    def mark(self, name, score, comment=None):
+    def mark(self, name, score, comment=None, student="ada", assignment="lab"):
         with gradebook(self.folder) as book:
-            grade = book.find_grade(name, "lab", "lab", "ada")
+            grade = book.find_grade(name, assignment, assignment, student)
             grade.manual_score, grade.needs_manual_grade = score, False
-            book.find_comment(name, "lab", "lab", "ada").manual_comment = comment
+            book.find_comment(name, assignment, assignment, student).manual_comment = comment
             book.db.commit()
+
+    def set_term(self, text):
+        (self.folder / "term.toml").write_text(text, encoding="utf-8")
 
     def page(self, student="ada"):
         self.run("feedback")

@@ -60,8 +60,7 @@ class GradebookFile:
         self.people = []
         for row in table.rows:
             if row[self._id]:
-                if row[self._names[0]] != PREVIEW_STUDENT:
-                    self.people.append(self._person(row))
+                self.people.append(self._person(row))
             elif folded(POINTS_POSSIBLE) in map(folded, row):
                 self._maxima, row[self._names[0]] = row, POINTS_POSSIBLE
             elif row[self._names[0]]:
@@ -70,21 +69,14 @@ class GradebookFile:
     def timings(self) -> dict[str, Timing]:
         return {}
 
-    def grade_column(self, assignment: str, is_alone: bool) -> int | None:
-        found = self._columns_of(assignment)
-        if is_alone and not found and assignment not in self._settings and len(self._graded) == 1:
-            taken = {column for name in self._assignments for column in self._columns_of(name)}
-            found = sorted(self._graded.keys() - taken)
-        if len(found) == 1:
-            return found[0]
-        if not (found or is_alone or assignment in self._settings):
-            return None
-        headers = [self.table.header[column] for column in self._graded]
-        raise CourseError(
-            f"Which column of {self.table.file} is {assignment}? It has: "
-            f"{'; '.join(headers) or 'no assignment, so create one in Canvas'}. Under [canvas] in "
-            f'{TERM_FILE}, write "{assignment}" = "<its header>".'
-        )
+    def grade_columns(self, assignments: Sequence[str]) -> dict[str, int]:
+        found = {name: self._grade_column(name, len(assignments) == 1) for name in assignments}
+        columns = {name: column for name, column in found.items() if column is not None}
+        if not columns:
+            raise self._which_column(assignments[0])
+        if len(set(columns.values())) < len(columns):
+            raise CourseError(f"Two assignments would go into one column of {self.table.file}.")
+        return columns
 
     def maximum(self, person: Person, column: int) -> float:
         if self._maxima is None:
@@ -102,6 +94,27 @@ class GradebookFile:
             )
         return self.table.as_csv(self._names)
 
+    def _grade_column(self, assignment: str, is_alone: bool) -> int | None:
+        found = self._columns_of(assignment)
+        if is_alone and not found and assignment not in self._settings and len(self._graded) == 1:
+            # The only column can be taken, unless it has grades or bears another's name.
+            taken = {column for name in self._assignments for column in self._columns_of(name)}
+            free = self._graded.keys() - taken
+            found = [c for c in free if all(folded(p.row[c]) in ("", "ex") for p in self.people)]
+        if len(found) == 1:
+            return found[0]
+        if found or assignment in self._settings:
+            raise self._which_column(assignment)
+        return None
+
+    def _which_column(self, assignment: str) -> CourseError:
+        headers = [self.table.header[column] for column in self._graded]
+        return CourseError(
+            f"Which column of {self.table.file} is {assignment}? It has: "
+            f"{'; '.join(headers) or 'no assignment, so create one in Canvas'}. Under [canvas] in "
+            f'{TERM_FILE}, write "{assignment}" = "<its header>".'
+        )
+
     def _person(self, row: Row) -> Person:
         last, _, first = ", ".join(tidy(row[column]) for column in self._names).partition(",")
         if not (number := row[self._id]).isdecimal():
@@ -113,7 +126,8 @@ class GradebookFile:
         # A login that is a number could be taken for another student's ID.
         keys = [number, *(login for login in logins if login and not login.isdecimal())]
         email = next((login for login in logins if "@" in login), "")
-        return Person(number, first.strip(), last, email, keys, row)
+        is_preview = f"{last},{first}" == PREVIEW_STUDENT
+        return Person(number, first.strip(), last, email, keys, row, is_preview)
 
     def _columns_of(self, assignment: str) -> list[int]:
         wanted = folded(self._settings.get(assignment, assignment))

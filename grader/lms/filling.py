@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from grader.course import Course
 from grader.errors import CourseError
-from grader.lms.identities import Identities
-from grader.lms.model import Roster, System
+from grader.lms.identities import Identities, require_agreement
+from grader.lms.model import Roster, System, Timing
 from grader.lms.receipts import read_receipts
 from grader.standings import Status, read_standings
 from grader.students import read_students
@@ -29,13 +29,8 @@ def fill(course: Course, roster: Roster, assignments: Sequence[str]) -> list[Fil
     """An assignment for which Canvas's file has no column is passed over, if there are others."""
     if roster.system is System.MOODLE and len(assignments) > 1:
         assignments = [_assignment_of(course, roster, assignments)]
-    columns = {name: roster.grade_column(name, len(assignments) == 1) for name in assignments}
-    found = {name: column for name, column in columns.items() if column is not None}
-    if not found:
-        return fill(course, roster, assignments[:1])
-    if len(set(found.values())) < len(found):
-        raise CourseError(f"Two assignments would go into one column of {roster.table.file}.")
-    return [_fill_column(course, roster, name, column) for name, column in found.items()]
+    columns = roster.grade_columns(assignments)
+    return [_fill_column(course, roster, name, column) for name, column in columns.items()]
 
 
 def _assignment_of(course: Course, worksheet: Roster, assignments: Sequence[str]) -> str:
@@ -57,14 +52,25 @@ def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -
     with course.gradebook() as gradebook:
         standings = read_standings(course, gradebook, assignment)
         students = read_students(course, gradebook)
-    identities = Identities(assignment, roster.system, students, read_receipts(course, assignment))
+    receipts = read_receipts(course, assignment)
+    require_agreement(
+        roster, {r.number: students[s].name for s, r in receipts.items() if s in students}
+    )
+    identities = Identities(assignment, roster.system, students, receipts)
     ids = identities.in_roster(roster) | identities.earlier
+    times = {receipt.number: receipt.latest_time for receipt in receipts.values()}
+    timings = roster.timings() if any(times.values()) else {}
     unplaced = {s.student.id: s for s in standings.each if s.status is not Status.MISSING}
     filled = Filled(assignment, roster.table.header[column])
     for person in roster.people:
         standing, label = unplaced.pop(ids[person.number], None), f"{person.name} ({person.number})"
+        now = timings.get(person.number, Timing()).handed_in
+        if person.is_preview:
+            continue
         if why := roster.why_closed(person, column):
             filled.left[label] = why
+        elif now and (standing is None or now > (times.get(person.number) or now)):
+            filled.left[label] = "handed in since the download, so collect a new one"
         elif standing is None or standing.status is not Status.GRADED:
             filled.left[label] = standing.status if standing else Status.MISSING
         else:

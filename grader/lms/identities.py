@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from grader.errors import CourseError
 from grader.inert import LOOKALIKES
-from grader.lms.model import Person, Roster, Sender, System
+from grader.lms.model import Person, Roster, System
 from grader.lms.receipts import Receipt
 from grader.lms.table import folded
 from grader.students import Student
@@ -29,14 +29,15 @@ class Identities:
         self._assignment, self._system = assignment, system
         self._by_key = _unique({s.id: s.email.casefold() for s in students.values()})
         self._by_key |= _unique({student: student.casefold() for student in students})
-        self.earlier = {
-            found["number"]: student
-            for student in students
-            if (found := PROVISIONAL.fullmatch(student)) and found["assignment"] == assignment
-        }
+        self.earlier: dict[str, str]
         """The ids that numbers have been given before."""
         if system is System.CANVAS:
             self.earlier = _unique({s.id: s.lms_user_id for s in students.values()})
+        else:
+            found = filter(None, map(PROVISIONAL.fullmatch, students))
+            self.earlier = {
+                id_["number"]: id_[0] for id_ in found if id_["assignment"] == assignment
+            }
         self._numbers = {s: each.number for s, each in receipts.items() if each.system is system}
         self.earlier |= {number: student for student, number in self._numbers.items()}
 
@@ -79,18 +80,21 @@ def takes_part(student: str, assignment: str, assignments: list[str]) -> bool:
     return not found or found["assignment"] == assignment or found["assignment"] not in assignments
 
 
-def require_agreement(roster: Roster, senders: Mapping[str, Sender], download: str) -> None:
+def require_agreement(roster: Roster, handed_in: Mapping[str, str]) -> None:
+    """`handed_in` has the names in the download, by number."""
     people = {person.number: person for person in roster.people}
-    doubt = f"Are {download} and {roster.table.file} from the same assignment?"
-    if people.keys().isdisjoint(senders):
-        raise CourseError(f"No student's number in the download is in the roster. {doubt}")
+    doubt = "Is it another assignment's file?"
+    if handed_in and people.keys().isdisjoint(handed_in):
+        raise CourseError(f"Nobody who handed in has their number in {roster.table.file}. {doubt}")
+    if roster.system is System.CANVAS:
+        return
     names = {folded(person.name) for person in roster.people} - {""}
-    for number, sender in senders.items() if roster.system is System.MOODLE else ():
-        own = people[number].name if number in people else sender.name
-        if folded(sender.name) in names and folded(sender.name) != folded(own):
+    for number in handed_in.keys() & people.keys():
+        name, listed = handed_in[number], people[number].name
+        if folded(name) in names and folded(name) != folded(listed):
             raise CourseError(
-                f"Participant {number} is {sender.name} in the download, but {own} in the "
-                f"worksheet. {doubt}"
+                f"Participant {number} is {name} in the download, but {listed} in "
+                f"{roster.table.file}. {doubt}"
             )
 
 

@@ -1,5 +1,6 @@
 """What Moodle and Canvas have in common."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
@@ -17,10 +18,12 @@ class System(StrEnum):
 class Timing:
     """What the LMS says of a hand-in. Its times are in ISO form, as the teacher's clock read."""
 
-    is_late: bool = False
+    is_late: bool | None = False
+    """None if the worksheet has no column for it."""
     seconds_late: float | None = None
     handed_in: str | None = None
     extended_to: str | None = None
+    is_draft: bool = False
 
 
 @dataclass
@@ -46,6 +49,8 @@ class Person:
     keys: list[str]
     """What stands for this student in every assignment, the best first."""
     row: Row
+    is_preview: bool = False
+    """Whether it is the account through which teachers see the course as students do."""
 
     @property
     def name(self) -> str:
@@ -58,10 +63,10 @@ class Roster(Protocol):
     people: list[Person]
 
     def timings(self) -> dict[str, Timing]:
-        """By the students' numbers."""
+        """By number, for those who have handed in by this file's account."""
 
-    def grade_column(self, assignment: str, is_alone: bool) -> int | None:
-        """None if the file has none for it. That is an error if no other is asked for."""
+    def grade_columns(self, assignments: Sequence[str]) -> dict[str, int]:
+        """For those that the file has one for, which must be at least one."""
 
     def maximum(self, person: Person, column: int) -> float: ...
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.errors import CourseError
@@ -14,6 +15,7 @@ from grader.wording import DAY, HOUR, MINUTE
 PREFIX = re.compile(r"(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z0-9]+(_?/|_)")
 IDENTIFIER = re.compile(r"\D+?(\d+)")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+LABEL = re.compile(r"^\D*[:：]")
 YEAR = re.compile(r"\d{4}")
 SECONDS_IN = {"year": 365 * DAY, "day": DAY, "hour": HOUR, "min": MINUTE, "sec": 1}
 ENGLISH = {
@@ -40,9 +42,13 @@ def sort_entry(entry: Entry, senders: dict[str, Sender]) -> bool:
     return True
 
 
+def is_english(row: Row, _following: Row) -> bool:
+    return "identifier" in map(folded, row)
+
+
 def is_header(row: Row, following: Row) -> bool:
     """In another language, it is the row above the first participant."""
-    if "identifier" in map(folded, row):
+    if is_english(row, following):
         return True
     first, below = (next(filter(None, map(tidy, each)), "") for each in (row, following))
     is_full = sum(bool(cell.strip()) for cell in row) > 3
@@ -68,22 +74,26 @@ class Worksheet:
         usual = Counter(_cell(p.row, due) for p in self.people).most_common(1)[0][0]
         timings = {}
         for person in self.people:
-            # The first part says whether anything was submitted. Moodle adds the others to it.
-            parts = re.split(r"\s-\s|\n", "" if status is None else person.row[status])
-            remarks = list(map(tidy, parts[1:]))
-            dated = [remark.partition(":")[2] for remark in remarks if YEAR.search(remark)]
-            late = [r for r in remarks if re.search(r"\d", r) and not YEAR.search(r)]
+            time = self._date(_cell(person.row, handed_in), person, handed_in)
+            if handed_in is not None and not time:
+                continue
+            # The first part says whether it was submitted. Moodle adds the others to it.
+            state, *remarks = re.split(r"\s-\s|\n", "" if status is None else person.row[status])
+            dated = [LABEL.sub("", remark) for remark in remarks if YEAR.search(remark)]
+            late = [tidy(remark) for remark in remarks if _tells_of_lateness(remark)]
             own_due = [] if _cell(person.row, due) == usual else [_cell(person.row, due)]
             extensions = (self._date(text, person, status) for text in dated + own_due)
             timings[person.number] = Timing(
-                is_late=bool(late),
+                is_late=None if status is None else bool(late),
                 seconds_late=_seconds_late(late[0]) if late else None,
-                handed_in=self._date(_cell(person.row, handed_in), person, handed_in),
+                handed_in=time,
                 extended_to=max(filter(None, extensions), default=None),
+                is_draft=folded(state).startswith("draft"),
             )
         return timings
 
-    def grade_column(self, assignment: str, is_alone: bool) -> int:
+    def grade_columns(self, assignments: Sequence[str]) -> dict[str, int]:
+        (assignment,) = assignments
         grade, maximum = self._columns("grade", "maximum")
         if grade is None or maximum is None:
             raise CourseError(
@@ -91,11 +101,12 @@ class Worksheet:
                 "assignment's grade type to Point, and download the worksheet again."
             )
         self.table.restore([*ENGLISH.values(), *OTHER_HEADERS], [grade, maximum])
-        self._maximum = maximum
-        return grade
+        return {assignment: grade}
 
     def maximum(self, person: Person, column: int) -> float:
-        return self.table.number(person.row, self._maximum)
+        (maximum,) = self._columns("maximum")
+        assert maximum is not None
+        return self.table.number(person.row, maximum)
 
     def why_closed(self, person: Person, column: int) -> str | None:
         is_locked = folded(_cell(person.row, self.table.column("Grade can be changed"))) == "no"
@@ -125,8 +136,8 @@ class Worksheet:
 
     def _columns(self, *roles: str) -> list[int | None]:
         """An English worksheet may lack a column. In another language, it may only be unnamed."""
-        names = ENGLISH if self._is_english else ENGLISH | self._settings
-        found = [self.table.column(names[role]) for role in roles]
+        names = ENGLISH | self._settings
+        found = [self.table.column(names[role], ENGLISH[role]) for role in roles]
         if None in found and not self._is_english:
             unknown = [role for role, column in zip(roles, found, strict=True) if column is None]
             raise CourseError(
@@ -150,6 +161,11 @@ class Worksheet:
 
 def _cell(row: Row, column: int | None) -> str:
     return "" if column is None else tidy(row[column])
+
+
+def _tells_of_lateness(remark: str) -> bool:
+    """In any language, that is the remark with a number but no date."""
+    return bool(re.search(r"\d", remark)) and not YEAR.search(remark) and "early" not in remark
 
 
 def _seconds_late(remark: str) -> float | None:

@@ -21,7 +21,9 @@ class Receipt:
     timing: Timing | None
     """None if it is not known, as for Moodle without the worksheet."""
     is_of_earlier_work: bool = False
-    """Whether a later upload held no work, so that the LMS now gives the time of that one."""
+    """Whether a later upload held no new work, so that the LMS now gives the time of that one."""
+    latest_time: str | None = None
+    """The latest time of hand-in that a worksheet has given."""
 
 
 def read_receipts(course: Course, assignment: str) -> dict[str, Receipt]:
@@ -35,6 +37,7 @@ def read_receipts(course: Course, assignment: str) -> dict[str, Receipt]:
                 {name: (prefix, file) for name, (prefix, file) in saved["returns"].items()},
                 saved["timing"] and Timing(**saved["timing"]),
                 saved["is_of_earlier_work"],
+                saved["latest_time"],
             )
             for student, saved in json.loads(path.read_bytes())["students"].items()
         }

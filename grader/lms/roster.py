@@ -1,5 +1,7 @@
 """Reading `--roster`: Moodle's grading worksheet, or Canvas's gradebook export."""
 
+import re
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -10,8 +12,17 @@ from grader.lms.model import Roster
 from grader.lms.table import read_table
 from grader.term import read_term
 
+# What Cyrillic, Greek or Chinese turns into, when an old code page is read as the Western one.
+GARBLED = re.compile("[\x80-\xff]{5}|^[\x80-\xff ]{4,}$")
+
+
+def is_a_roster(path: Path) -> bool:
+    return any(read_table(path, is_header) for is_header in (canvas.is_header, moodle.is_english))
+
 
 def read_roster(course: Course, path: Path) -> Roster:
+    if zipfile.is_zipfile(path):
+        raise CourseError(f"{path.name} is a workbook or a zip. Please save it as CSV.")
     term = read_term(course)
     roster: Roster
     if table := read_table(path, canvas.is_header):
@@ -21,11 +32,15 @@ def read_roster(course: Course, path: Path) -> Roster:
     else:
         raise CourseError(
             f"{path.name} is neither a Moodle assignment's grading worksheet, with a column "
-            "Identifier, nor Canvas's gradebook export, with the columns Student and ID. If it is "
-            "a workbook, save it as CSV."
+            "Identifier, nor Canvas's gradebook export, with the columns Student and ID."
         )
     if not roster.people:
         raise CourseError(f"{path.name} lists no students.")
+    if garbled := next((p.name for p in roster.people if GARBLED.search(p.name)), None):
+        raise CourseError(
+            f"{path.name} has the name {garbled!r}, so its encoding cannot be told. Save it as "
+            "CSV UTF-8, or use the file as it was downloaded."
+        )
     number, times = Counter(person.number for person in roster.people).most_common(1)[0]
     if times > 1:
         raise CourseError(f"{path.name} has {times} rows for the student {number}. Leave one.")

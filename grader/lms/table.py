@@ -1,6 +1,7 @@
 """An LMS's grade file as a table, however a spreadsheet has saved it since."""
 
 import csv
+import functools
 import io
 import re
 import unicodedata
@@ -82,6 +83,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+@functools.lru_cache(maxsize=1000)
 def folded(text: str) -> str:
     """Letters and digits alone, without case or accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
