@@ -45,8 +45,8 @@ test-colab-widgets: setup $(COLAB)/.installed
 	COURSE_QUICK=1 COURSE_JUPYTER_BIN="$(CURDIR)/$(COLAB)/bin" $(BIN)/pytest tests/test_widgets.py
 
 benchmark: setup
-	$(BIN)/python benchmarks/grading.py
-	$(BIN)/python -m benchmarks.lessons
+	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)")
+	$(BIN)/python -m benchmarks.widgets
 	$(BIN)/python -m benchmarks.testbed
 
 # DATA=TruthfulQA.csv takes the questions from a file, in place of the Hub.

@@ -1,6 +1,6 @@
-"""Time what a student waits for: each widget in real JupyterLab, and lessons 01 to 05.
+"""Time what a student waits for: each widget in real JupyterLab.
 
-    python -m benchmarks.lessons
+    python -m benchmarks.widgets
 
 A time in the page runs from the browser's key event to the last change that it causes, so it
 includes the trip to the kernel and back.
@@ -21,7 +21,7 @@ import nbformat
 import numpy as np
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from benchmarks.runs import keep_to_two_cores, measured
+from benchmarks.runs import keep_to_two_cores
 from helpers.casino.game import Match
 from helpers.casino.game_view import GameView
 from helpers.casino.ucb_view import UcbView
@@ -29,7 +29,6 @@ from helpers.lab.experiment import Experiment
 from helpers.lab.experiment_view import ExperimentView
 from helpers.planning.corridor_view import CorridorView
 from tests.jupyter import HANDLES, jupyter_lab, run_notebook
-from tests.student_run import LANGUAGE_LESSONS
 from tests.support import NOTEBOOKS
 
 WIDGETS = [
@@ -115,21 +114,13 @@ def time_widgets(page: Page, folder: Path) -> None:
         time_keys("corridor", corridor, to_and_fro(corridor))
 
 
-def time_notebooks(folder: Path) -> None:
-    print("\nSeconds for a solved notebook in full, with the start of its kernel")
-    for path in sorted(set(NOTEBOOKS) - set(LANGUAGE_LESSONS)):
-        print(f"{path.stem:<28}{measured(nbformat.read(path, 4), folder).seconds:8.1f}", flush=True)
-
-
 def main() -> None:
     keep_to_two_cores()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         time_handlers()
-    with tempfile.TemporaryDirectory() as folder:
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            time_widgets(browser.new_page(viewport={"width": 1280, "height": 3000}), Path(folder))
-        time_notebooks(Path(folder))
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        time_widgets(browser.new_page(viewport={"width": 1280, "height": 3000}), Path(folder))
 
 
 if __name__ == "__main__":
