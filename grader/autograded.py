@@ -1,9 +1,9 @@
 """A student's folder in autograded/, which is what the formgrader shows."""
 
 import copy
+import json
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from grader.cells import note, noted
@@ -29,8 +29,8 @@ def is_from(folder: Path, fingerprint: str) -> bool:
 
 
 def _for_the_marker(notebook: NotebookNode) -> bytes:
-    shown = NotebookNode({**notebook, "cells": list(map(_made_safe, notebook.cells))})
-    return str(nbformat.v4.writes(shown)).encode()
+    """On one line, as Python writes that five times as fast as nbformat's layout."""
+    return json.dumps({**notebook, "cells": list(map(_made_safe, notebook.cells))}).encode()
 
 
 def _made_safe(cell: NotebookNode) -> NotebookNode:

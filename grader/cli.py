@@ -1,5 +1,6 @@
 """The `course` command's arguments and help. nbgrader is slow to import, so help goes without."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -191,6 +192,7 @@ def _course() -> "Course":
 def main() -> None:
     # jsonschema would spend 1.5 s loading this optional grammar, which notebooks never need.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # imports and gradebooks make many objects, and little garbage
     try:
         app()
     except (CourseError, OSError) as error:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,12 +15,10 @@ from grader.generation import registered_master
 from grader.intake import Age, Taken, take
 from grader.lms.identities import PROVISIONAL, Identities, require_agreement
 from grader.lms.model import Roster, Sender, System
-from grader.lms.receipts import Receipt, read_receipts, write_receipts
+from grader.lms.receipts import OLDER_WORKSHEET, Receipt, read_receipts, receipt_for, write_receipts
 from grader.master import Master
 from grader.recognition import EXCHANGE_FILES
 from grader.students import Student, enrol, move_work, read_students
-
-OLDER_WORKSHEET = "The worksheet is from before this hand-in. Collect again with a new one."
 
 
 @dataclass
@@ -53,8 +52,7 @@ def collect(course: Course, assignment: str, path: Path, roster: Roster | None) 
                 _require_same_system(roster, download, path)
                 require_agreement(roster, {n: each.name for n, each in download.senders.items()})
             if download.system is None:
-                for student, sender in sorted(download.senders.items()):
-                    _take(course, master, student, download, sender, collection)
+                _take_all(course, master, download, download.senders, collection)
             else:
                 _collect_from_lms(course, gradebook, master, download, roster, collection)
         collection.students = read_students(course, gradebook)
@@ -86,24 +84,22 @@ def _collect_from_lms(
     listed = identities.in_roster(roster) if roster else {}
     ids = {n: identities.without_roster(n, s.name) for n, s in download.senders.items()} | listed
     enrol(gradebook, _students(download, roster, ids, students))
-    try:
-        _keep_work_with_its_student(course, gradebook, master.name, identities, ids, receipts)
-        for number, sender in sorted(download.senders.items(), key=lambda item: ids[item[0]]):
-            student = ids[number]
-            # These are nbgrader's own, and a student could upload a time of their choosing.
-            sender.entries = [e for e in sender.entries if e.parts[0] not in EXCHANGE_FILES]
-            sender.timing = timings.get(number, sender.timing)
-            taken = _take(course, master, student, download, sender, collection)
-            if taken and taken.age is not Age.OLDER:
-                notes = collection.notes[student]
-                if roster and number not in listed:
-                    notes.append(f"They are not in {roster.table.file}.")
-                elif roster and not sender.timing:
-                    notes.append(OLDER_WORKSHEET)
-                earlier = receipts.get(student)
-                receipts[student] = _receipt(download.system, sender, taken, earlier, notes)
-    finally:
-        write_receipts(course, master.name, receipts)
+    _keep_work_with_its_student(course, gradebook, master.name, identities, ids, receipts)
+    senders = {ids[number]: sender for number, sender in download.senders.items()}
+    for sender in senders.values():
+        # These are nbgrader's own, and a student could upload a time of their choosing.
+        sender.entries = [entry for entry in sender.entries if entry.parts[0] not in EXCHANGE_FILES]
+        sender.timing = timings.get(sender.number, sender.timing)
+    for student, taken in _take_all(course, master, download, senders, collection).items():
+        sender, notes = senders[student], collection.notes[student]
+        if roster and sender.number not in listed:
+            notes.append(f"They are not in {roster.table.file}.")
+        elif roster and not sender.timing:
+            notes.append(OLDER_WORKSHEET)
+        receipts[student] = receipt_for(
+            download.system, sender, taken, receipts.get(student), notes
+        )
+    write_receipts(course, master.name, receipts)
     present = set(course.students("submitted", master.name))
     expected = {ids[p.number] for p in roster.people if not p.is_preview} if roster else set()
     collection.missing = sorted(expected - present)
@@ -130,6 +126,7 @@ def _keep_work_with_its_student(
         move_work(course, gradebook, assignment, old, new)
         if old in receipts:
             receipts[new] = receipts.pop(old)
+    write_receipts(course, assignment, receipts)
 
 
 def _students(
@@ -153,52 +150,27 @@ def _students(
     return [replace(student, lms_user_id=number) for number, student in found.items()]
 
 
-def _take(
+def _take_all(
     course: Course,
     master: Master,
-    student: str,
     download: Download,
-    sender: Sender,
+    senders: Mapping[str, Sender],
     collection: Collection,
-) -> Taken | None:
-    try:
-        taken = take(course, master, student, sender.entries, download.is_a_zip)
-    except OSError as error:
-        collection.unreadable[student] = f"It could not be stored: {error.strerror}."
-        return None
-    (collection.new if taken.age is Age.NEW else collection.unchanged).append(student)
-    collection.notes[student] += taken.notes
-    if taken.trouble:
-        collection.unreadable[student] = taken.trouble
-    return taken
+) -> dict[str, Taken]:
+    """Returns the uploads that are now their students' latest."""
 
+    def take_one(student: str) -> Taken:
+        try:
+            return take(course, master, student, senders[student].entries, download.is_a_zip)
+        except OSError as error:
+            return Taken(Age.OLDER, trouble=f"It could not be stored: {error.strerror}.")
 
-def _receipt(
-    system: System, sender: Sender, taken: Taken, earlier: Receipt | None, notes: list[str]
-) -> Receipt:
-    """Work keeps the time at which it came, whatever is uploaded after it."""
-    files = {name.split("/")[0]: prefix for name, prefix in sender.prefixes.items()}
-    first = next(iter(files))
-    sources = {name: file if file in files else first for name, file in taken.sources.items()}
-    returns = {name: (files[file], file) for name, file in (sources or {"": first}).items()}
-    time = sender.timing.handed_in if sender.timing else None
-    receipt = Receipt(system, sender.number, returns, sender.timing, latest_time=time)
-    if sender.timing and sender.timing.is_draft:
-        notes.append("This is a draft, which they have not submitted.")
-    if earlier is None:
-        return receipt
-    known = earlier.timing.handed_in if earlier.timing else None
-    standing = replace(earlier, is_of_earlier_work=True, latest_time=time or earlier.latest_time)
-    if taken.age is Age.NEW:
-        if taken.leaves_earlier_work:
-            return standing
-        if time and known and time <= known:
-            notes.append(OLDER_WORKSHEET)
-            return replace(receipt, timing=None, latest_time=None)
-        return receipt
-    if time and known and time > (earlier.latest_time or known):
-        notes.append(
-            "The worksheet has a later hand-in, but the files are the same. Is the download old?"
-        )
-        return standing
-    return earlier if earlier.is_of_earlier_work or not sender.timing else receipt
+    # One thread can unpack, hash and write while the other reads a notebook.
+    with ThreadPoolExecutor(2) as threads:
+        results = dict(zip(sorted(senders), threads.map(take_one, sorted(senders)), strict=True))
+    for student, taken in results.items():
+        (collection.new if taken.age is Age.NEW else collection.unchanged).append(student)
+        collection.notes[student] += taken.notes
+        if taken.trouble:
+            collection.unreadable[student] = taken.trouble
+    return {student: taken for student, taken in results.items() if taken.age is not Age.OLDER}

@@ -41,8 +41,10 @@ class Taken:
     trouble: str | None = None
     """Why the student's latest upload cannot be graded."""
     sources: dict[str, str] = field(default_factory=dict)
-    """For each notebook in which this upload has work, the file that holds it."""
+    """For each notebook in which a new upload has work, the file that holds it."""
     leaves_earlier_work: bool = False
+    upload: str = ""
+    """The name of its folder in downloaded/."""
 
 
 def take(
@@ -63,19 +65,22 @@ def take(
             "These files are older than those in place, or were replaced by them. To grade them "
             f"instead, copy them to submitted/ from {_short(originals)}."
         )
-    if taken.age is Age.SAME:
-        taken.sources = _recognised(master, uploads, earlier)[1].sources
-    if taken.age is not Age.NEW:
-        return taken
-    files, taken = _recognised(master, uploads, earlier)
+    if taken.age is Age.NEW:
+        files, taken = _recognised(master, uploads, earlier)
+        _store(folder, originals, files, uploads, taken.notes)
+    return replace(taken, upload=originals.name)
+
+
+def _store(
+    folder: Path, originals: Path, files: Uploads, uploads: Uploads, notes: list[str]
+) -> None:
     if folder.exists():
-        kept = _set_aside(folder, archive)
-        taken.notes.insert(0, f"This is a later upload. The earlier is kept in {kept}.")
+        kept = _set_aside(folder, originals.parent)
+        notes.insert(0, f"This is a later upload. The earlier is kept in {kept}.")
     replace_folder(folder, files.contents, files.times)
     # Written last, since these are what mark the files as collected.
     replace_folder(originals, uploads.contents, uploads.times)
-    (archive / LATEST_FILE).write_text(originals.name)
-    return taken
+    originals.with_name(LATEST_FILE).write_text(originals.name)
 
 
 def _age(uploads: Uploads, originals: Path, is_a_zip: bool) -> Age:

@@ -1,6 +1,7 @@
 """Grading one submission: data in, data out, and no shared state touched."""
 
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -15,6 +16,10 @@ from grader.sandbox.launcher import Launcher
 from grader.sandbox.scratch import Scratch, remove
 from grader.scoring import score
 from grader.uploads import Uploads
+
+# Students bring these in themselves, and importing one takes longer than most notebooks' cells.
+# The server is not confined, so it imports nothing else at a student's word.
+OFTEN_ADDED = ("pandas", "scipy.optimize", "scipy.special", "scipy.stats")
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
         if name in hand_in.notebooks
     }
     files = _working_files(master, hand_in.files)
+    launcher.preload(_slow_imports(notebooks.values()))
     folder = Path(tempfile.mkdtemp(dir=launcher.home))
     try:
         scratch = Scratch(folder, files)
@@ -50,6 +56,12 @@ def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
     absent = [f"{name} was not handed in." for name in master.notebooks if name not in notebooks]
     note(first, notes=hand_in.notes + noted(first, "notes") + absent)
     return Graded(notebooks, files, fingerprint(master, uploads))
+
+
+def _slow_imports(notebooks: Iterable[NotebookNode]) -> list[str]:
+    cells = (cell for notebook in notebooks for cell in notebook.cells if noted(cell, "theirs"))
+    lines = "\n".join(line for c in cells for line in c.source.split("\n") if "import " in line)
+    return [name for name in OFTEN_ADDED if all(part in lines for part in name.split("."))]
 
 
 def _working_files(master: Master, theirs: dict[str, bytes]) -> dict[str, bytes]:

@@ -74,7 +74,7 @@ class Deadlines:
         if lateness.is_late is None:
             return (
                 "Is it late? Collect again with --roster, and a worksheet that is as new as the "
-                "download and has the column Status."
+                f"download and has the column Status. Or set [due] and [handed_in] in {TERM_FILE}."
             )
         if lateness.seconds is None and (needs_the_time or lateness.is_extended):
             needed = [] if lateness.due else ["the due date under [due]"]

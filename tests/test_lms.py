@@ -160,8 +160,9 @@ def test_a_download_and_a_worksheet_of_different_days_give_no_final_grade(tiny):
     tiny.run("grade")
     assert moodle.filled(tiny)[1][4] == "4"
     assert moodle.filled(tiny, rows=resubmitted())[1][4] == ""
-    told = moodle.collect(tiny, {ADA: second, ABSENT: second}, day=2)
-    assert told.count("The worksheet is from before this hand-in") == 2
+    for _ in range(2):
+        told = moodle.collect(tiny, {ADA: second, ABSENT: second}, day=2)
+        assert told.count("The worksheet is from before this hand-in") == 2
     tiny.run("grade")
     assert [row["status"] for row in tiny.exported()][::4] == ["on hold"] * 2
     moodle.collect(tiny, {ADA: second}, day=2, rows=resubmitted())

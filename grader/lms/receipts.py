@@ -1,21 +1,25 @@
 """What the LMS said of each hand-in. It is kept apart from the files, which students control."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from grader.course import Course
 from grader.errors import CourseError
 from grader.folders import replace_file
-from grader.lms.model import System, Timing
+from grader.intake import Taken
+from grader.lms.model import Sender, System, Timing
 
 FORMAT = 1
+OLDER_WORKSHEET = "The worksheet is from before this hand-in. Collect again with a new one."
 
 
 @dataclass(frozen=True)
 class Receipt:
     system: System
     number: str
+    upload: str
+    """The latest upload's folder in downloaded/."""
     returns: dict[str, tuple[str, str]]
     """For each notebook, the upload that held it: what the LMS put before its name, and that."""
     timing: Timing | None
@@ -26,6 +30,45 @@ class Receipt:
     """The latest time of hand-in that a worksheet has given."""
 
 
+def receipt_for(
+    system: System, sender: Sender, taken: Taken, earlier: Receipt | None, notes: list[str]
+) -> Receipt:
+    """Work keeps the time at which it came, whatever is uploaded after it."""
+    timing = sender.timing
+    time = timing.handed_in if timing else None
+    latest = max(filter(None, [time, earlier.latest_time if earlier else None]), default=None)
+    returns = _returns(sender, taken)
+    receipt = Receipt(system, sender.number, taken.upload, returns, timing, latest_time=latest)
+    if timing and timing.is_draft:
+        notes.append("This is a draft, which they have not submitted.")
+    if earlier is None:
+        return receipt
+    standing = replace(earlier, upload=taken.upload, is_of_earlier_work=True, latest_time=latest)
+    if taken.leaves_earlier_work:
+        return standing
+    is_new = taken.upload != earlier.upload
+    # Canvas gives new names to the same files, if they are uploaded again.
+    if not is_new and all(sender.prefixes.get(f) in (p, None) for p, f in earlier.returns.values()):
+        receipt = replace(receipt, returns=earlier.returns)
+    if is_new or earlier.timing is None:
+        known = earlier.timing.handed_in if earlier.timing else earlier.latest_time
+        if time and known and time <= known:
+            notes.append(OLDER_WORKSHEET)
+            return replace(receipt, timing=None)
+        return receipt
+    if earlier.latest_time and latest != earlier.latest_time:
+        notes.append("The worksheet has a later hand-in, with the same files. Is the download old?")
+        return standing
+    return earlier if earlier.is_of_earlier_work or timing is None or time != latest else receipt
+
+
+def _returns(sender: Sender, taken: Taken) -> dict[str, tuple[str, str]]:
+    files = {name.split("/")[0]: prefix for name, prefix in sender.prefixes.items()}
+    likeliest = max(files, key=lambda file: file.lower().endswith((".ipynb", ".zip")))
+    sources = {name: file for name, file in taken.sources.items() if file in files}
+    return {name: (files[file], file) for name, file in (sources or {"": likeliest}).items()}
+
+
 def read_receipts(course: Course, assignment: str) -> dict[str, Receipt]:
     if not (path := _path(course, assignment)).exists():
         return {}
@@ -34,6 +77,7 @@ def read_receipts(course: Course, assignment: str) -> dict[str, Receipt]:
             student: Receipt(
                 System(saved["system"]),
                 saved["number"],
+                saved["upload"],
                 {name: (prefix, file) for name, (prefix, file) in saved["returns"].items()},
                 saved["timing"] and Timing(**saved["timing"]),
                 saved["is_of_earlier_work"],

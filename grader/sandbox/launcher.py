@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Protocol
@@ -57,6 +57,9 @@ class Launcher(Protocol):
     def start(self, connection: socket.socket) -> int:
         """Start a shell that serves `connection`, and return its process id."""
 
+    def preload(self, modules: Collection[str]) -> None:
+        """Import these once, for all the shells to come, if that is possible."""
+
     def stop(self, pid: int) -> None: ...
 
     def close(self) -> None:
@@ -100,6 +103,10 @@ class WarmLauncher:
     def start(self, connection: socket.socket) -> int:
         return self._ask(b"start", [connection.fileno()])
 
+    def preload(self, modules: Collection[str]) -> None:
+        if modules:
+            self._ask(" ".join(["import", *modules]).encode(), [])
+
     def stop(self, pid: int) -> None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(pid, signal.SIGKILL)  # at once: the server may be short of a core, or gone
@@ -142,6 +149,9 @@ class ColdLauncher:
         assert process.pid is not None
         self._shells[process.pid] = process
         return process.pid
+
+    def preload(self, modules: Collection[str]) -> None:
+        """A new program inherits nothing."""
 
     def stop(self, pid: int) -> None:
         if process := self._shells.pop(pid, None):

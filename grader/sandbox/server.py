@@ -1,7 +1,7 @@
 """A process that imports an assignment's libraries once, then forks a shell for each notebook.
 
 Run as `python -m grader.sandbox.server SOCKET_FD WALLS MODULE...`, where WALLS is JSON. A request
-that carries a socket starts a shell on it; any other names a shell to stop.
+that carries a socket starts a shell on it. Any other names modules to import, or a shell to stop.
 """
 
 import contextlib
@@ -39,14 +39,22 @@ torch.optim.AdamW([weight]).step()
 
 def warm_up(modules: list[str]) -> None:
     shell = grading_shell()
-    for module in modules:
-        # A module that fails here fails again in the notebook, where the error is reported.
-        with contextlib.suppress(Exception):
-            importlib.import_module(module)
+    gc.disable()  # imports make much that lasts and little garbage
+    preload(modules)
+    gc.enable()
     for module, rehearsal in REHEARSALS.items():
         if module in sys.modules:
             shell.run_cell(rehearsal)
     shell.reset(new_session=False)
+    capture.clear()
+    gc.freeze()
+
+
+def preload(modules: list[str]) -> None:
+    for module in modules:
+        # A module that fails here fails again in the notebook, where the error is reported.
+        with contextlib.suppress(Exception):
+            importlib.import_module(module)
     capture.clear()
     gc.freeze()  # or each child's collector would touch, and so copy, every page
 
@@ -79,12 +87,15 @@ def main() -> None:
     shells: set[int] = set()
     try:
         while True:
-            request, descriptors, _, _ = socket.recv_fds(control, 32, 1)
+            request, descriptors, _, _ = socket.recv_fds(control, 1024, 1)
             if not request:
                 break
             if descriptors:
                 pid = start_shell(control, descriptors[0], walls)
                 shells.add(pid)
+            elif request.startswith(b"import"):
+                preload(request.decode().split()[1:])
+                pid = 0
             else:
                 pid = int(request)
                 shells.remove(pid)
