@@ -18,7 +18,7 @@ def main() -> None:
         "commands": lambda: time_commands(options.sizes),
         "fixed": lambda: compare([SURVEY, WITH_TORCH], options.students, options.stock or 100),
         "lessons": lambda: compare(lessons, options.students, options.stock or 10),
-        "notebooks": lambda: time_notebooks(options.data),
+        "notebooks": lambda: time_notebooks(options.data, options.lesson),
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from nbgrader.api import Grade
@@ -54,8 +55,9 @@ def _time_class(folder: Path, size: int) -> dict[str, Cost]:
     for student in course.students("submitted", LESSON):
         if not course.folder("autograded", LESSON, student).exists():
             shutil.rmtree(course.folder("submitted", LESSON, student))  # it would be tried again
+    idle = sorted((timed(folder, "course", "grade") for _ in range(3)), key=attrgetter("seconds"))
     return costs | {
-        "grade, with nothing to do": timed(folder, "course", "grade"),
+        "grade, with nothing to do": idle[1],
         "feedback": timed(folder, "course", "feedback"),
         "export": timed(folder, "course", "export", "--to", "grades.csv"),
         "export --roster": timed(folder, "course", "export", "--to", "filled.csv", *roster),

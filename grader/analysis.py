@@ -9,9 +9,9 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
-from nbgrader.utils import is_grade, is_solution, is_task
+from nbgrader.utils import is_solution, is_task
 
-from grader.cells import grade_id, is_for_distinction, noted
+from grader.cells import grade_id, is_for_distinction, is_scored, noted
 from grader.course import Course
 from grader.exercises import headings
 from grader.hints import Hint
@@ -24,7 +24,7 @@ from helpers.checks import Fault
 
 # A student who leaves this share of the core exercises untouched may have got stuck.
 MANY_UNTOUCHED = 1 / 3
-FIRST_SENTENCE = re.compile(r"(?<=[.?!])\s+(?=[A-Z`])")
+FIRST_SENTENCE = re.compile(r"(?<=[.?!])\s+")
 
 
 @dataclass
@@ -112,7 +112,7 @@ def _outline(course: Course, standings: Standings) -> Analysis:
         name, guides = Path(file).stem, _guides(course, course.folder("source", master.name) / file)
         found: dict[str, Exercise] = {}
         for heading, cell in zip(headings(notebook), notebook.cells, strict=True):
-            if (is_grade(cell) or is_task(cell)) and (cell_name := grade_id(cell)):
+            if is_scored(cell) and (cell_name := grade_id(cell)):
                 title = f"{name}: " * (len(master.notebooks) > 1) + (heading or cell_name)
                 exercise = found.setdefault(title, Exercise(title, name))
                 exercise.cells.append(cell_name)

@@ -9,6 +9,8 @@ from grader.inert import inert
 from grader.marks import Marks
 from grader.pages import render
 
+KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
+
 
 def annotated(notebook: NotebookNode, marks: Marks, name: str, student: str) -> bytes:
     shown = view(notebook, marks, name, student)
@@ -19,7 +21,7 @@ def annotated(notebook: NotebookNode, marks: Marks, name: str, student: str) -> 
     return json.dumps(
         {
             "cells": [{**cell, "id": f"cell-{n}", "metadata": {}} for n, cell in enumerate(cells)],
-            "metadata": {"language_info": {"name": "python"}},
+            "metadata": {"kernelspec": KERNEL},
             "nbformat": 4,
             "nbformat_minor": 5,
         }

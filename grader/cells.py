@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -21,8 +22,14 @@ def points(cell: NotebookNode) -> float:
     return float(cell.metadata.nbgrader.points)
 
 
-def scored_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if is_grade(cell) or is_task(cell)]
+def is_scored(cell: NotebookNode) -> bool:
+    return bool(is_grade(cell) or is_task(cell))
+
+
+def total_points(
+    notebooks: Iterable[NotebookNode], which: Callable[[NotebookNode], bool] = is_scored
+) -> float:
+    return sum(points(c) for each in notebooks for c in each.cells if is_scored(c) and which(c))
 
 
 def is_test(cell: NotebookNode) -> bool:

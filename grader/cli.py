@@ -1,5 +1,6 @@
 """The `course` command's arguments and help. nbgrader is slow to import, so help goes without."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -193,6 +194,7 @@ def main() -> None:
     # jsonschema would spend 1.5 s loading this optional grammar, which notebooks never need.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(50_000)  # imports and gradebooks make many objects, and little garbage
+    atexit.register(gc.freeze)  # or Python would search them all once more, just to exit
     try:
         app()
     except (CourseError, OSError) as error:

@@ -29,6 +29,7 @@ ALWAYS_COMPARED = ("ipython", "matplotlib", "nbformat", "nbgrader", "numpy")
 Versions = dict[str, str]
 
 _launchers: dict[str, Launcher] = {}
+_finished: set[str] = set()
 _launchers_lock = threading.Lock()
 
 
@@ -52,6 +53,7 @@ class ClusterPool:
             raise
 
     def submit(self, uploads: Uploads) -> Future[Graded]:
+        self._workers_seen = time.monotonic()  # a job is sent whenever another has finished
         # In a partial, or Dask would search the notebooks for tasks, and rebuild them as it goes.
         job = functools.partial(_grade, self._run, self._versions, self._master, uploads)
         future: Future[Graded] = self._jobs.submit(job)
@@ -112,6 +114,8 @@ def _prepare(run: str, wanted: Versions, master: Master) -> None:
     with _launchers_lock:
         if run in _launchers:
             return
+        if run in _finished:
+            raise CourseError("The run has ended.")
         own = versions(wanted.keys() - _own_code())
         if others := [f"{n} {own.get(n)}, not {v}" for n, v in wanted.items() if own.get(n) != v]:
             raise CourseError(f"It has other versions than this computer: {'; '.join(others)}.")
@@ -127,5 +131,8 @@ def _grade(run: str, wanted: Versions, master: Master, uploads: Uploads) -> Grad
 
 
 def _finish(run: str) -> None:
-    if launcher := _launchers.pop(run, None):
+    with _launchers_lock:
+        _finished.add(run)
+        launcher = _launchers.pop(run, None)
+    if launcher:
         launcher.close()

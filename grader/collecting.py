@@ -47,7 +47,7 @@ def collect(course: Course, assignment: str, path: Path, roster: Roster | None) 
         before = read_students(course, gradebook)
         known = {*before, *(person.number for person in roster.people)} if roster else before
         with open_download(course, assignment, path, known) as download:
-            collection = Collection(download.system, download.strays)
+            collection = Collection(download.system, download.strays, students=before)
             if roster:
                 _require_same_system(roster, download, path)
                 require_agreement(roster, {n: each.name for n, each in download.senders.items()})
@@ -78,7 +78,7 @@ def _collect_from_lms(
     collection: Collection,
 ) -> None:
     assert download.system
-    receipts, students = read_receipts(course, master.name), read_students(course, gradebook)
+    receipts, students = read_receipts(course, master.name), collection.students
     timings = roster.timings() if roster else {}
     identities = Identities(master.name, download.system, students, receipts)
     listed = identities.in_roster(roster) if roster else {}
@@ -159,15 +159,17 @@ def _take_all(
 ) -> dict[str, Taken]:
     """Returns the uploads that are now their students' latest."""
 
-    def take_one(student: str) -> Taken:
+    def take_one(student: str) -> Taken | None:
         try:
             return take(course, master, student, senders[student].entries, download.is_a_zip)
         except OSError as error:
-            return Taken(Age.OLDER, trouble=f"It could not be stored: {error.strerror}.")
+            collection.unreadable[student] = f"It could not be stored: {error.strerror}."
+            return None
 
     # One thread can unpack, hash and write while the other reads a notebook.
     with ThreadPoolExecutor(2) as threads:
-        results = dict(zip(sorted(senders), threads.map(take_one, sorted(senders)), strict=True))
+        outcomes = zip(sorted(senders), threads.map(take_one, sorted(senders)), strict=True)
+        results = {student: taken for student, taken in outcomes if taken}
     for student, taken in results.items():
         (collection.new if taken.age is Age.NEW else collection.unchanged).append(student)
         collection.notes[student] += taken.notes

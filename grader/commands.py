@@ -40,6 +40,8 @@ def release(course: Course, only: str | None = None) -> None:
                 f"Released {shown(released.folder)}: {released.automatic_points:g} automatic "
                 f"and {released.manual_points:g} manual points."
             )
+            for name in released.misstated:
+                say(f"The opening of {name} states other points than it has.", "yellow")
         start_term_file(course)
 
 
@@ -128,21 +130,17 @@ def export(course: Course, only: str | None, path: Path, roster: Path | None = N
     if not roster and path.exists() and is_a_roster(path):
         raise CourseError(f"{path.name} is an LMS's file. To fill it in, give it as --roster.")
     assignments = _handed_in(course, only)
+    archives = [each for each in map(course.feedback_archive, assignments) if each.exists()]
     with course.lock():
-        if roster is None:
+        if roster:
+            is_complete = _fill_in(course, assignments, path, roster)
+        else:
             statuses = Counter(row["status"] for row in plain.export(course, assignments, path))
             tally = ", ".join(f"{number} {status}" for status, number in statuses.most_common())
             say(f"Wrote {shown(path)}: {tally or 'no students'}. Only the graded have a score.")
-            return True
-        listed = read_roster(course, roster)
-        columns = fill(course, listed, assignments)
-        replace_file(path, listed.as_csv())
-    for filled in columns:
-        summaries.show_filled(filled)
-    if passed_over := sorted(set(assignments) - {filled.assignment for filled in columns}):
-        say(f"Not in this file: {some(passed_over)}.", "yellow")
-    say(f"Wrote {shown(path)}, to upload to {listed.system}.")
-    return not any(filled.absent for filled in columns)
+    for archive in (each for each in archives if not each.exists()):
+        say(f"{shown(archive)} had older marks, and is gone. Run `course feedback`.", "yellow")
+    return not roster or is_complete
 
 
 def report(course: Course, only: str | None = None) -> Path:
@@ -154,6 +152,18 @@ def report(course: Course, only: str | None = None) -> Path:
         write_report(course, assignments, path)
     say(f"Wrote {shown(path)}.")
     return path
+
+
+def _fill_in(course: Course, assignments: list[str], path: Path, roster: Path) -> bool:
+    listed = read_roster(course, roster)
+    columns = fill(course, listed, assignments)
+    replace_file(path, listed.as_csv())
+    for filled in columns:
+        summaries.show_filled(filled)
+    if passed_over := sorted(set(assignments) - {filled.assignment for filled in columns}):
+        say(f"Not in this file: {some(passed_over)}.", "yellow")
+    say(f"Wrote {shown(path)}, to upload to {listed.system}.")
+    return not any(filled.absent for filled in columns)
 
 
 def _pools(jobs: int | None, scheduler: str | None) -> Callable[[Master], Pool]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from grader.course import Course
+from grader.feedback import withdraw_outdated_zip
 from grader.folders import replace_file
 from grader.lms.table import as_text
 from grader.standings import Standing, Standings, Status, read_standings
@@ -22,13 +23,13 @@ Row = dict[str, object]
 def export(
     course: Course, assignments: Sequence[str], path: Path, only: Collection[str] = ()
 ) -> list[Row]:
+    rows: list[Row] = []
     with course.gradebook() as gradebook:
-        rows = [
-            _row(standings, standing)
-            for standings in (read_standings(course, gradebook, name) for name in assignments)
-            for standing in standings.each
-            if not only or standing.student.id in only
-        ]
+        for name in assignments:
+            standings = read_standings(course, gradebook, name)
+            withdraw_outdated_zip(course, standings)
+            chosen = (each for each in standings.each if not only or each.student.id in only)
+            rows += (_row(standings, standing) for standing in chosen)
     text = io.StringIO()
     # Quoted throughout, or a spreadsheet that splits at semicolons could find a formula.
     writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)

@@ -17,18 +17,18 @@ from grader.lms.model import System
 from grader.lms.receipts import read_receipts
 from grader.lms.returning import files_to_return
 from grader.marks import Marks
-from grader.master import read_notebook
+from grader.master import digest, read_notebook
 from grader.pages import render
 from grader.recognition import EXCHANGE_FILES
 from grader.records import Records
-from grader.standings import Standing, Status, read_standings
+from grader.standings import Standing, Standings, Status, read_standings
 
 
 @dataclass
 class Written:
     pages: list[Path] = field(default_factory=list)
-    unfinished: int = 0
-    """How many students' pages say that their score is not final."""
+    unfinished: list[str] = field(default_factory=list)
+    """Students whose pages say that their score is not final."""
     left_out: dict[str, Status] = field(default_factory=dict)
     archive: Path | None = None
     system: System | None = None
@@ -46,7 +46,7 @@ def write_feedback(
     if receipts:
         written.system = next(iter(receipts.values())).system
         written.archive = course.feedback_archive(assignment)
-    with _new_zip(written.archive) if written.archive else nullcontext() as archive:
+    with _new_zip(written.archive, standings) if written.archive else nullcontext() as archive:
         for standing in (each for each in standings.each if each.status is not Status.MISSING):
             student, status = standing.student, standing.status
             graded = course.folder("autograded", assignment, student.id)
@@ -57,7 +57,8 @@ def write_feedback(
             is_for_canvas = bool(receipt and receipt.system is System.CANVAS)
             folder = course.folder("feedback", assignment, student.id)
             feedback = _write_own(graded, folder, standing, written, is_for_canvas)
-            written.unfinished += status is not Status.GRADED
+            if status is not Status.GRADED:
+                written.unfinished.append(student.label)
             if archive and receipt:
                 for name, content in files_to_return(receipt, feedback).items():
                     archive.writestr(name, content)
@@ -71,12 +72,34 @@ def render_page(notebook: NotebookNode, marks: Marks, name: str, student: str) -
     return render("feedback.html", **view(notebook, marks, name, student))
 
 
+def withdraw_outdated_zip(course: Course, standings: Standings) -> None:
+    """So that the grades and the feedback that are uploaded together agree."""
+    path = course.feedback_archive(standings.master.name)
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            is_current = archive.comment == _stamp(standings)
+        if not is_current:
+            path.unlink()
+
+
+def _stamp(standings: Standings) -> bytes:
+    shown = {
+        f"{each.student.id} {name}": repr(
+            (sorted(marks.cells.items()), sorted(marks.comments.items()), marks.notices)
+        ).encode()
+        for each in standings.each
+        for name, marks in each.marks.items()
+    }
+    return digest(shown).encode()
+
+
 @contextmanager
-def _new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+def _new_zip(path: Path, standings: Standings) -> Iterator[zipfile.ZipFile]:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}")
     # Pictures, which are most of a page, gain nothing from slower packing.
     with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.comment = _stamp(standings)
         yield archive
     unfinished.replace(path)
 

@@ -28,9 +28,9 @@ def generated(course: Course, assignment: str, **settings: dict[str, object]) ->
     log, errors = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(1000)
     log.addHandler(errors)
     with tempfile.TemporaryDirectory(prefix="course-release-") as staging:
-        places = {"root": str(course.root), "db_url": course.directory.db_url}
-        staged = {**places, "assignment_id": assignment, "release_directory": staging}
-        config = course.with_settings(CourseDirectory={**staged}, **settings).config
+        places: dict[str, object] = {"root": str(course.root), "db_url": course.directory.db_url}
+        places.update(assignment_id=assignment, release_directory=staging)
+        config = course.with_settings(CourseDirectory=places, **settings).config
         directory = CourseDirectory(config=config)
         parent = LoggingConfigurable(config=config, log=log)
         try:
@@ -58,6 +58,7 @@ def _explain(assignment: str, log: list[logging.LogRecord], error: Exception) ->
     cause = next((line for line in lines[1:] if not line.startswith(" ")), lines[0])
     advice = "Mend the notebook in source/ and try again."
     if "submissions associated with it" in cause:
+        cause = "its graded cells have changed."
         advice = (
             "Once work has been graded, the cells' contents can change, but not which graded "
             "cells or notebooks there are. Put those back as they were. To drop a test, give it 0 "

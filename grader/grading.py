@@ -1,10 +1,10 @@
 """`course grade`: many jobs at once, and one writer for their results."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 from grader.autograded import is_from, write_autograded
@@ -21,6 +21,7 @@ from grader.penalties import settle
 from grader.pool import LocalPool, Pool
 from grader.recognition import read_submitted
 from grader.records import Records
+from grader.standings import why_on_hold
 from grader.students import Student, enrolled
 from grader.term import read_term
 
@@ -34,6 +35,7 @@ class Run:
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     ungradable: dict[str, str] = field(default_factory=dict)
+    on_hold: dict[str, str] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
     scores_before: dict[str, float] = field(default_factory=dict)
     marks: dict[str, dict[str, Marks]] = field(default_factory=dict)
@@ -62,9 +64,9 @@ def grade_class(
         )
         for student in students:
             recover(course.folder("autograded", assignment, student))
-            if not force and _is_current(course, master, student, known.get(student)):
-                run.unchanged.append(student)
-                on_done()
+        for student in [] if force else _unchanged(course, master, students, known):
+            run.unchanged.append(student)
+            on_done()
         if waiting := sorted(set(students) - set(run.unchanged)):
             with closing(open_pool(master)) as pool:
                 for student, result in _results(course, master, waiting, pool):
@@ -73,16 +75,27 @@ def grade_class(
         run.marks = read_marks(gradebook, assignment, only) if run.graded else marks
         settle(course, gradebook, assignment, run.marks)
         run.students = enrolled(gradebook)
+    for student in [*run.graded, *run.unchanged]:
+        folder = course.folder("submitted", assignment, student)
+        if why := why_on_hold(folder, run.marks.get(student, {})):
+            run.on_hold[student] = why
     return run
 
 
-def _is_current(course: Course, master: Master, student: str, known: str | None) -> bool:
-    if not known or not is_from(course.folder("autograded", master.name, student), known):
-        return False
-    try:
-        return fingerprint(master, read_submitted(course, master, student)) == known
-    except (OSError, UngradableError):
-        return False
+def _unchanged(
+    course: Course, master: Master, students: Sequence[str], known: Mapping[str, str]
+) -> list[str]:
+    def is_current(student: str) -> bool:
+        if not is_from(course.folder("autograded", master.name, student), known[student]):
+            return False
+        try:
+            return fingerprint(master, read_submitted(course, master, student)) == known[student]
+        except (OSError, UngradableError):
+            return False
+
+    graded = [student for student in students if student in known]
+    with ThreadPoolExecutor(2) as threads:  # reading and hashing leave the other thread free
+        return list(compress(graded, threads.map(is_current, graded)))
 
 
 def _results(

@@ -65,10 +65,8 @@ def _read_cell(cell: dict[str, Any], room: Room) -> HandedCell:
     metadata = _dictionary(cell.get("metadata"))
     nbgrader = _dictionary(metadata.get("nbgrader"))
     attachments = _dictionary(cell.get("attachments"))
-    source, is_code = (
-        text(cell.get("source")).replace("\r\n", "\n"),
-        cell.get("cell_type") == "code",
-    )
+    source = text(cell.get("source")).replace("\r\n", "\n")
+    is_code = cell.get("cell_type") == "code"
 
     def attach(picture: re.Match[str]) -> str:
         attachments[name := f"pasted-{len(attachments)}"] = {picture[1]: picture[2]}

@@ -17,6 +17,7 @@ from grader.recognition import (
     HandIn,
     read_submitted,
     recognise,
+    refusal_in,
 )
 from grader.resemblance import is_worked_on
 from grader.uploads import Budget, Entry, Uploads, folder_entries, read_uploads
@@ -55,8 +56,9 @@ def take(
     recover(folder)
     uploads = _read(entries, master)
     originals = archive / f"upload-{digest(uploads.contents)[:12]}"
-    taken, earlier = Taken(_age(uploads, originals, is_a_zip) if folder.exists() else Age.NEW), None
+    taken, earlier = Taken(Age.NEW), None
     if folder.exists():
+        taken.age = _age(uploads, originals, is_a_zip)
         earlier, taken.trouble = _in_place(course, master, student)
     if taken.age is Age.OLDER:
         if not originals.exists():
@@ -104,7 +106,7 @@ def _in_place(course: Course, master: Master, student: str) -> tuple[HandIn | No
         hand_in = recognise(master, read_submitted(course, master, student))
     except UngradableError as error:
         return None, str(error)
-    return hand_in, hand_in.files.get(REFUSAL_FILE, b"").decode(errors="replace") or None
+    return hand_in, refusal_in(hand_in.files) or None
 
 
 def _recognised(master: Master, uploads: Uploads, earlier: HandIn | None) -> tuple[Uploads, Taken]:
@@ -128,7 +130,8 @@ def _recognised(master: Master, uploads: Uploads, earlier: HandIn | None) -> tup
         notes = [f"The later upload has no work in {name}, so the earlier stands." for name in kept]
         files = earlier.files | new.files if sources else earlier.files
         new = HandIn(new.notebooks | kept, files, new.notes + notes)
-    return Uploads(_laid_out(new)), Taken(Age.NEW, list(new.notes), None, sources, not sources)
+    taken = Taken(Age.NEW, list(new.notes), sources=sources, leaves_earlier_work=not sources)
+    return Uploads(_laid_out(new)), taken
 
 
 def _read(entries: list[Entry], master: Master) -> Uploads:

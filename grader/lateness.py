@@ -33,6 +33,10 @@ class Lateness:
         return "late" if self.is_late else ""
 
 
+def due_date(gradebook: Gradebook, assignment: str, term: Term) -> datetime | None:
+    return term.due.get(assignment, gradebook.find_assignment(assignment).duedate)
+
+
 class Deadlines:
     """Those of one assignment."""
 
@@ -42,7 +46,7 @@ class Deadlines:
         rows = gradebook.db.execute(query.filter_by(assignment_id=entry.id))
         self._recorded = {student: (time, extension) for student, time, extension in rows}
         self._receipts, self._zone = read_receipts(course, assignment), term.zone
-        self.due: datetime | None = term.due.get(assignment, entry.duedate)
+        self.due = due_date(gradebook, assignment, term)
         extensions, times = (each.get(assignment, {}) for each in (term.extensions, term.handed_in))
         ids = _ids(course, gradebook, assignment, [*extensions, *times])
         self._extensions = {ids[name]: date for name, date in extensions.items() if name in ids}
@@ -51,6 +55,10 @@ class Deadlines:
         self._strangers = sorted(extensions.keys() - ids)
         if unknown := times.keys() - ids:
             raise CourseError(_is_nobody(min(unknown)))
+        if self._times.keys() - self._extensions and not self.due:
+            raise CourseError(
+                f"In {TERM_FILE}, [handed_in] needs a date for {assignment} under [due]."
+            )
 
     def lateness(self, student: str) -> Lateness:
         timestamp, extra = self._recorded.get(student, (None, None))

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
-from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+from nbgrader.utils import is_locked, is_solution
 
 import helpers
 from grader.bundle import DISTRIBUTION
@@ -19,6 +19,7 @@ from grader.cells import (
     as_released,
     grade_id,
     is_protected,
+    is_scored,
     is_skipped,
     is_test,
     note,
@@ -145,7 +146,7 @@ def load_master(course: Course, gradebook: Gradebook, name: str) -> Master:
         saved = {cell.name: cell for cell in entry.source_cells}
         maxima = {cell.name: cell.max_score for cell in entry.grade_cells + entry.task_cells}
         cells = [c for c in notebook.cells if is_solution(c) or is_protected(c)]
-        scored = {grade_id(c): points(c) for c in cells if is_grade(c) or is_task(c)}
+        scored = {grade_id(c): points(c) for c in cells if is_scored(c)}
         if set(map(grade_id, cells)) != set(saved) or scored != maxima:
             raise stale
         for cell in filter(is_locked, cells):

@@ -13,7 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from grader.bundle import DISTRIBUTION
-from grader.cells import HEADING, is_for_distinction, points, scored_cells
+from grader.cells import HEADING, is_for_distinction, total_points
 from grader.course import Course
 from grader.errors import CourseError
 from grader.folders import write_files, zipped
@@ -126,15 +126,15 @@ def _support(
 def _lesson(path: str, notebook: NotebookNode, hosting: Hosting | None) -> Lesson:
     opening = next((cell.source for cell in notebook.cells if cell.cell_type == "markdown"), "")
     title, goals, time = (pattern.search(opening) for pattern in (HEADING, GOALS, TIME))
-    scored = scored_cells(notebook)
+    distinction = total_points([notebook], is_for_distinction)
     return Lesson(
         title=title[1] if title else Path(path).stem,
         link=f"[{Path(path).name}]({quote(path)})",
         colab_link=hosting.colab_link(path) if hosting else "",
         goals=goals[1].strip() if goals else "",
         time=time[1].strip() if time else "",
-        core=sum(points(cell) for cell in scored if not is_for_distinction(cell)),
-        distinction=sum(points(cell) for cell in scored if is_for_distinction(cell)),
+        core=total_points([notebook]) - distinction,
+        distinction=distinction,
     )
 
 

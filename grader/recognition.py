@@ -22,6 +22,7 @@ STAMP_FILE = ".graded-from"
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 """What nbgrader's own exchange puts beside a hand-in."""
 OWN_FILES = (NOTES_FILE, REFUSAL_FILE, *EXCHANGE_FILES)
+RECOGNISED = "was recognised as"
 # Browsers and Canvas number a file that comes again: "lab (2).ipynb", "lab-2.ipynb".
 COPY_NUMBER = re.compile(r"(.*?)(?: ?\((\d{1,2})\)|-(\d{1,2}))?")
 # Files that were copied or unpacked together differ in time by less than this.
@@ -56,6 +57,10 @@ def read_submitted(course: Course, master: Master, student: str) -> Uploads:
     return read_uploads(entries, Budget(master.limits))
 
 
+def refusal_in(files: dict[str, bytes]) -> str:
+    return files.get(REFUSAL_FILE, b"")[:500].decode(errors="replace")
+
+
 def recognise(master: Master, uploads: Uploads) -> HandIn:
     troubles: list[str] = []
     versions: dict[str, list[Found]] = {}
@@ -68,8 +73,8 @@ def recognise(master: Master, uploads: Uploads) -> HandIn:
             troubles.append(f"{found.label} has none of the exercises. Is it another assignment?")
     if not versions:
         held = ", ".join(name for name in list(uploads.contents)[:5] if name not in OWN_FILES)
-        if refusal := uploads.contents.get(REFUSAL_FILE):
-            troubles.append(refusal[:500].decode(errors="replace"))
+        if refusal := refusal_in(uploads.contents):
+            troubles.append(refusal)
         causes = troubles[:5] or [f"There is no notebook, only {held or 'an empty folder'}."]
         raise UngradableError(" ".join([*uploads.notes[:5], *causes]))
     collected = uploads.contents.get(NOTES_FILE, b"")[:5000].decode(errors="replace").splitlines()
@@ -130,7 +135,7 @@ def _latest(master: Master, name: str, versions: list[Found], notes: list[str]) 
         kind = "latest" if len(rivals) > 1 else "only answered"
         notes.append(f"{best.label} is graded as the {kind} upload, not {', '.join(others[:5])}.")
     elif best.label != name:
-        notes.append(f"{best.label} was recognised as {name}.")
+        notes.append(f"{best.label} {RECOGNISED} {name}.")
     return best
 
 

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests
 from nbgrader.utils import is_grade
 
-from grader.cells import grade_id, is_test, noted, points, scored_cells
+from grader.cells import grade_id, is_test, noted, points, total_points
 from grader.course import Course
 from grader.errors import CourseError
 from grader.generation import UNRECORDED, generated
@@ -24,6 +24,7 @@ LOOKS_LIKE_A_MARKER = re.compile(
     r"^[#= ]*(BEGIN|END)[ _-]*(HIDDEN[ _-]*TEST|MARK(ING)?[ _-]*SCHEME|SOLUTION)S?[#= ]*$",
     re.IGNORECASE | re.MULTILINE,
 )
+STATED_POINTS = re.compile(r"\*\*Points:\*\* (\d+(?:\.\d+)?)")
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 EXPORT_ENDINGS = (".bak", ".html", ".orig", ".pdf")
 
@@ -33,6 +34,8 @@ class Released:
     folder: Path
     automatic_points: float
     manual_points: float
+    misstated: list[str]
+    """Notebooks whose opening gives another total."""
 
 
 def release(course: Course, assignment: str) -> Released:
@@ -41,9 +44,15 @@ def release(course: Course, assignment: str) -> Released:
     with generated(course, assignment) as staged:
         _clear(course, folder)
         shutil.copytree(staged, folder, dirs_exist_ok=True)
-    cells = [cell for notebook in master.notebooks.values() for cell in scored_cells(notebook)]
-    automatic, total = sum(map(points, filter(is_test, cells))), sum(map(points, cells))
-    return Released(folder, automatic, total - automatic)
+    automatic = total_points(master.notebooks.values(), is_test)
+    misstated = [
+        name
+        for name, notebook in master.notebooks.items()
+        for stated in STATED_POINTS.findall("".join(cell.source for cell in notebook.cells[:1]))
+        if float(stated) != total_points([notebook])
+    ]
+    manual = total_points(master.notebooks.values()) - automatic
+    return Released(folder, automatic, manual, misstated)
 
 
 def _clear(course: Course, folder: Path) -> None:

@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from grader.cells import grade_id, is_for_distinction, points, scored_cells
+from grader.cells import grade_id, is_for_distinction, total_points
 from grader.course import Course
 from grader.errors import UngradableError
 from grader.generation import registered_master
 from grader.job import fingerprint
-from grader.lateness import Lateness
+from grader.lateness import Lateness, due_date
 from grader.lms.identities import takes_part
 from grader.marks import Marks
 from grader.master import Master
 from grader.penalties import settled_marks
-from grader.recognition import REFUSAL_FILE, read_submitted, recognise
+from grader.recognition import REFUSAL_FILE, read_submitted, recognise, refusal_in
 from grader.records import Records, timestamp_in
 from grader.students import Student, read_students
 from grader.term import read_term
@@ -88,21 +89,32 @@ class Standings:
 
 def read_standings(course: Course, gradebook: Gradebook, assignment: str) -> Standings:
     master, term = registered_master(course, gradebook, assignment), read_term(course)
-    scored = [
-        (file.removesuffix(".ipynb"), cell)
-        for file, notebook in master.notebooks.items()
-        for cell in scored_cells(notebook)
-    ]
-    extra = [(name, cell) for name, cell in scored if is_for_distinction(cell)]
+    distinction = total_points(master.notebooks.values(), is_for_distinction)
     return Standings(
         master=master,
         each=list(_standings(course, gradebook, master)),
-        due=term.due.get(assignment, gradebook.find_assignment(assignment).duedate),
+        due=due_date(gradebook, assignment, term),
         pass_mark=term.pass_mark,
-        core_maximum=sum(points(cell) for _, cell in scored if not is_for_distinction(cell)),
-        distinction_maximum=sum(points(cell) for _, cell in extra),
-        for_distinction={(name, grade_id(cell)) for name, cell in extra},
+        core_maximum=total_points(master.notebooks.values()) - distinction,
+        distinction_maximum=distinction,
+        for_distinction={
+            (file.removesuffix(".ipynb"), grade_id(cell))
+            for file, notebook in master.notebooks.items()
+            for cell in filter(is_for_distinction, notebook.cells)
+        },
     )
+
+
+def why_on_hold(submitted: Path, marks: dict[str, Marks]) -> str:
+    """What the instructor has to settle about work that has been graded, if anything."""
+    if not (path := submitted / REFUSAL_FILE).is_file():
+        return _doubt(marks)
+    advice = f"To accept that, delete their {REFUSAL_FILE} in submitted/, and grade again."
+    return f"{refusal_in({REFUSAL_FILE: path.read_bytes()})} {advice}"
+
+
+def _doubt(marks: dict[str, Marks]) -> str:
+    return next((each.doubt for each in marks.values()), "")
 
 
 def _standings(course: Course, gradebook: Gradebook, master: Master) -> Iterator[Standing]:
@@ -134,16 +146,14 @@ def _of_hand_in(
             return Standing(student, Status.NOT_GRADED, "Run `course grade`.")
     except UngradableError as error:
         return Standing(student, Status.UNREADABLE, str(error))
-    if refusal := uploads.contents.get(REFUSAL_FILE):
-        advice = f"To accept that, delete their {REFUSAL_FILE} in submitted/, and grade again."
-        note = f"{refusal[:500].decode(errors='replace')} {advice}"
-        return Standing(student, Status.ON_HOLD, note, marks)
+    if why := why_on_hold(course.folder("submitted", master.name, student.id), marks):
+        return Standing(student, Status.ON_HOLD, why, marks)
     return _of_marks(student, marks)
 
 
 def _of_marks(student: Student, marks: dict[str, Marks]) -> Standing:
     notebooks = marks.values()
-    if doubt := next((each.doubt for each in notebooks), ""):
+    if doubt := _doubt(marks):
         return Standing(student, Status.ON_HOLD, doubt, marks)
     if any(mark.awaits_marking for each in notebooks for mark in each.cells.values()):
         score = round(sum(each.score for each in notebooks), 6)

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
+from grader.marks import total
+from grader.recognition import RECOGNISED
+from grader.standings import Status
 from grader.students import Student
 from grader.terminal import say, shown
 from grader.wording import count, points, some
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
     from grader.feedback import Written
     from grader.grading import Run
     from grader.lms.filling import Filled
+
+MOST_RENAMED = 3
 
 
 def show_collection(assignment: str, collection: "Collection") -> None:
@@ -42,27 +47,11 @@ def show_collection(assignment: str, collection: "Collection") -> None:
 
 def show_scores(assignment: str, run: "Run") -> None:
     rows = [["Student", "Score", "Out of", "To mark", "Status"]]
-    statuses = dict.fromkeys(run.graded, "graded") | dict.fromkeys(run.unchanged, "unchanged")
     notes = {student: list(own) for student, own in run.notes.items()}
-    for student in sorted([*statuses, *run.ungradable]):
-        if student in run.ungradable:
-            rows.append([_label(run.students, student), "", "", "", "not graded"])
-            continue
-        notebooks = list(run.marks[student].values())
-        score = points(sum(each.score for each in notebooks))
-        earlier = points(run.scores_before[student]) if student in run.scores_before else score
-        status = statuses[student] if score == earlier else f"changed from {earlier}"
-        rows.append(
-            [
-                _label(run.students, student),
-                score,
-                points(sum(each.maximum for each in notebooks)),
-                points(sum(each.unmarked_points for each in notebooks)),
-                ", ".join(filter(None, [status, str(notebooks[0].lateness)])),
-            ]
-        )
-        if doubt := notebooks[0].doubt:
-            notes.setdefault(student, []).append(f"On hold. {doubt}")
+    for student in sorted([*run.graded, *run.unchanged, *run.ungradable]):
+        rows.append([_label(run.students, student), *_score_cells(run, student)])
+        if student in run.on_hold:
+            notes.setdefault(student, []).append(f"On hold. {run.on_hold[student]}")
     say(f"\n{assignment}", "bold")
     _show_table(rows)
     _show_remarks(run.students, notes, run.ungradable, "was not graded")
@@ -87,7 +76,7 @@ def show_feedback(place: str, written: "Written") -> None:
     if written.not_in_archive:
         say(f"Not from {written.system}, so not in the zip: {some(written.not_in_archive)}.")
     if written.unfinished:
-        say(f"The score is not final for {count(written.unfinished, 'student')}, and says so.")
+        say(f"Not yet final, as their feedback says: {some(written.unfinished)}.", "yellow")
 
 
 def show_filled(filled: "Filled") -> None:
@@ -98,6 +87,20 @@ def show_filled(filled: "Filled") -> None:
         say(f"  Left as it was ({reason}): {some(names)}.")
     if filled.absent:
         say(f"  Handed in, but not in this file: {some(filled.absent)}.", "red")
+
+
+def _score_cells(run: "Run", student: str) -> list[str]:
+    if student in run.ungradable or student in run.on_hold:
+        return ["", "", "", Status.ON_HOLD if student in run.on_hold else Status.NOT_GRADED]
+    notebooks = run.marks.get(student, {}).values()
+    mark = total(mark for each in notebooks for mark in each.cells.values())
+    score = points(sum(each.score for each in notebooks))
+    remarks: list[str] = [Status.AWAITING_MARKING if mark.awaits_marking else Status.GRADED]
+    remarks += {str(each.lateness) for each in notebooks} - {""}
+    if student in run.scores_before and (earlier := points(run.scores_before[student])) != score:
+        remarks.append(f"changed from {earlier}")
+    unmarked = sum(each.unmarked_points for each in notebooks)
+    return [score, points(mark.maximum), points(unmarked), ", ".join(remarks)]
 
 
 def _show_table(rows: Sequence[Sequence[str]]) -> None:
@@ -116,9 +119,13 @@ def _show_remarks(
     causes: Mapping[str, str],
     fate: str,
 ) -> None:
-    for student, own in sorted(notes.items()):
-        for note in own:
-            say(f"{_label(students, student)}: {' '.join(note.splitlines())}")
+    lines = [f"{_label(students, s)}: {n}" for s, own in sorted(notes.items()) for n in own]
+    # Where half the class has renamed its file, that would bury the notes that matter.
+    if len(renamed := {line for line in lines if RECOGNISED in line}) > MOST_RENAMED:
+        lines = [line for line in lines if line not in renamed]
+        say(f"{len(renamed)} renamed or zipped notebooks were recognised by their content.")
+    for line in lines:
+        say(" ".join(line.splitlines()))
     for student, cause in sorted(causes.items()):
         say(f"{_label(students, student)} {fate}. {' '.join(cause.splitlines())}", "red")
 

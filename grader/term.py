@@ -69,10 +69,10 @@ def read_term(course: Course) -> Term:
     except UnicodeError:
         raise CourseError(f"Please save {TERM_FILE} as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise CourseError(
-            f'Please mend {TERM_FILE}: {error}. Dates, names and ids go in "straight quotes", '
-            "and a number is written like 7.5."
-        ) from None
+        advice = 'Dates, names and ids go in "straight quotes", and a number is written like 7.5.'
+        if "twice" in str(error) or "overwrite" in str(error):
+            advice = "A [heading] or setting is there twice. Put your lines under the first."
+        raise CourseError(f"Please mend {TERM_FILE}: {error}. {advice}") from None
     _table("the file", settings, lambda _, value: value, ("time_zone", "pass_mark", *SECTIONS))
     zone, names = _zone(settings.get("time_zone")), course.assignments()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
+MOST_NAMES = 20
 
 
 def count(number: int, noun: str) -> str:
@@ -20,6 +21,6 @@ def duration(seconds: float) -> str:
     return " ".join(count(int(n), unit) for n, unit in parts if n) or "under a minute"
 
 
-def some(names: Sequence[str], most: int = 20) -> str:
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+def some(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
+    return ", ".join(names[:MOST_NAMES]) + rest

@@ -11,7 +11,7 @@ from helpers.stubs import show_stub
 
 def start_lesson() -> None:
     """Set the plot theme, and let the checks speak plainly and keep their tally."""
-    # Imported here because the grader uses the checks without either library.
+    # Imported here so that the grader can use the checks without loading matplotlib.
     from IPython.core.getipython import get_ipython
 
     from helpers.theme import use_theme

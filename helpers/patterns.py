@@ -115,6 +115,6 @@ def margin(probability: float) -> float:
 
 
 def many_calls(choose: Callable[[np.random.Generator], object], seed: int = 0) -> list[object]:
-    """Call a random function many times, for comparison with `Frequencies`."""
+    """Call a random function many times, for comparison with `Frequencies` or `Normal`."""
     rng = np.random.default_rng(seed)
     return [choose(rng) for _ in range(DRAWS)]

@@ -270,3 +270,9 @@ def test_another_course_keeps_its_own_helpers_and_files(tmp_path):
     assert tiny.grade(tiny.solved(size="size = lambda: 3")) == {"test": 1}
     tiny.path("submitted", "ada").with_name("helpers.py").write_text("expect = print")
     assert tiny.grade(tiny.solved(size="size = lambda: 4")) == {"test": 0}
+
+
+def test_a_graded_notebook_that_was_deleted_is_graded_again(tiny):
+    tiny.grade(tiny.solved())
+    tiny.path("autograded", "ada").rename(tiny.path("autograded", "ada").with_stem("other"))
+    assert "1 graded" in tiny.run("grade")

@@ -94,6 +94,16 @@ def test_two_assignments_go_there_and_back(pair, lms):
         assert (rows[2]["Lab (5678)"], rows[2]["Quiz (5679)"]) == ("16", "4.5")
 
 
+def test_a_zip_whose_marks_are_outdated_does_not_outlast_an_export(tiny):
+    moodle.collect(tiny, {ADA: work(tiny)})
+    assert "awaiting marking" in tiny.run("grade")
+    returned(tiny)
+    assert "older marks" not in tiny.run("export", "--to", "grades.csv")
+    tiny.mark("why", 2, student=ADA.email)
+    assert "lab.zip had older marks" in tiny.run("export", "--to", "grades.csv")
+    assert not (tiny.folder / "feedback" / "lab.zip").exists()
+
+
 @pytest.mark.parametrize("ending", ["_/", "_"], ids=["before 4.1", "without folders"])
 def test_moodles_other_layouts_come_back_as_they_went(tiny, ending):
     lms = Moodle(ending)

@@ -1,8 +1,9 @@
 """`course release` refuses whatever would grade wrongly or leak, and then changes nothing."""
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
-from tests.tiny_course import FULL_MARKS, cell
+from tests.tiny_course import FULL_MARKS, cell, lab
 
 
 @pytest.mark.parametrize(
@@ -61,3 +62,11 @@ def test_saved_play_is_neither_released_nor_deleted(tiny):
     (release / ".ipynb_checkpoints").mkdir()
     tiny.run("release")
     assert {path.name for path in release.iterdir()} == {"lab.ipynb", "rlexp-me.save"}
+
+
+def test_an_opening_that_states_other_points_is_named(tiny):
+    for stated, is_named in [("9", False), ("8", True)]:
+        source = lab()
+        source.cells.insert(0, new_markdown_cell(f"**Points:** {stated}.", id="title"))
+        tiny.write_source(source)
+        assert ("states other points" in tiny.run("release")) == is_named

@@ -107,6 +107,8 @@ def test_every_example_in_a_new_file_works(pair):
         ("[late]\nper_day = 10", "no setting per_day"),
         ('[late]\npercent = "10%"', "Write a number"),
         ('[handed_in]\nquiz.typo = "2030-01-31"', "'typo', which fits no student"),
+        (DAILY + DAILY, "there twice"),
+        (f'[handed_in]\nquiz."{ADA.email}" = "2030-01-31"', "needs a date for quiz under [due]"),
         ("pass_mark = 0.75", "write 75"),
         ('time_zone = "Berlin"', "Europe/Berlin"),
         ('[extensions]\nquiz = "2030-01-31"', '"assignment"."student"'),

@@ -21,7 +21,7 @@ POINTS_POSSIBLE = "Points Possible"
 PREVIEW_STUDENT = "Student, Test"
 
 
-def sort_entry(entry: Entry, senders: dict[str, Sender], numbers: Collection[str] = ()) -> bool:
+def sort_entry(entry: Entry, senders: dict[str, Sender], numbers: Collection[str]) -> bool:
     """Give a file to its sender, if its name is one of Canvas's.
 
     A student's name or a file's may hold numbers too, so one of the known `numbers` is preferred.

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from grader.course import Course
 from grader.errors import CourseError
+from grader.feedback import withdraw_outdated_zip
 from grader.lms.identities import Identities, require_agreement
 from grader.lms.model import Roster, System, Timing
 from grader.lms.receipts import read_receipts
 from grader.standings import Status, read_standings
-from grader.students import read_students
+from grader.students import Student, read_students
 from grader.wording import points
 
 
@@ -52,6 +53,7 @@ def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -
     with course.gradebook() as gradebook:
         standings = read_standings(course, gradebook, assignment)
         students = read_students(course, gradebook)
+    withdraw_outdated_zip(course, standings)
     receipts = read_receipts(course, assignment)
     require_agreement(
         roster, {r.number: students[s].name for s, r in receipts.items() if s in students}
@@ -63,7 +65,8 @@ def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -
     unplaced = {s.student.id: s for s in standings.each if s.status is not Status.MISSING}
     filled = Filled(assignment, roster.table.header[column])
     for person in roster.people:
-        standing, label = unplaced.pop(ids[person.number], None), f"{person.name} ({person.number})"
+        standing = unplaced.pop(student := ids[person.number], None)
+        label = Student(student, person.first_name, person.last_name).label
         now = timings.get(person.number, Timing()).handed_in
         if person.is_preview:
             continue

@@ -33,7 +33,7 @@ class Receipt:
 def receipt_for(
     system: System, sender: Sender, taken: Taken, earlier: Receipt | None, notes: list[str]
 ) -> Receipt:
-    """Work keeps the time at which it came, whatever is uploaded after it."""
+    """Work keeps the time at which it came, if a later upload brings no other."""
     timing = sender.timing
     time = timing.handed_in if timing else None
     latest = max(filter(None, [time, earlier.latest_time if earlier else None]), default=None)
@@ -44,22 +44,21 @@ def receipt_for(
     if earlier is None:
         return receipt
     standing = replace(earlier, upload=taken.upload, is_of_earlier_work=True, latest_time=latest)
-    if taken.leaves_earlier_work:
-        return standing
     is_new = taken.upload != earlier.upload
+    if taken.leaves_earlier_work or (earlier.is_of_earlier_work and not is_new):
+        return standing
     # Canvas gives new names to the same files, if they are uploaded again.
     if not is_new and all(sender.prefixes.get(f) in (p, None) for p, f in earlier.returns.values()):
         receipt = replace(receipt, returns=earlier.returns)
     if is_new or earlier.timing is None:
-        known = earlier.timing.handed_in if earlier.timing else earlier.latest_time
-        if time and known and time <= known:
+        if time and earlier.latest_time and time <= earlier.latest_time:
             notes.append(OLDER_WORKSHEET)
             return replace(receipt, timing=None)
         return receipt
     if earlier.latest_time and latest != earlier.latest_time:
         notes.append("The worksheet has a later hand-in, with the same files. Is the download old?")
         return standing
-    return earlier if earlier.is_of_earlier_work or timing is None or time != latest else receipt
+    return earlier if timing is None or time != latest else receipt
 
 
 def _returns(sender: Sender, taken: Taken) -> dict[str, tuple[str, str]]:
@@ -73,6 +72,9 @@ def read_receipts(course: Course, assignment: str) -> dict[str, Receipt]:
     if not (path := _path(course, assignment)).exists():
         return {}
     try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != FORMAT:
+            raise CourseError(f"{path} was written by a later version of `course`. Upgrade it.")
         return {
             student: Receipt(
                 System(saved["system"]),
@@ -83,7 +85,7 @@ def read_receipts(course: Course, assignment: str) -> dict[str, Receipt]:
                 saved["is_of_earlier_work"],
                 saved["latest_time"],
             )
-            for student, saved in json.loads(path.read_bytes())["students"].items()
+            for student, saved in stored["students"].items()
         }
     except (AttributeError, LookupError, TypeError, ValueError):
         raise CourseError(

@@ -123,11 +123,11 @@ def _news(game: Game) -> str:
 def _scoreboard(games: Sequence[Game]) -> str:
     if not games:
         return ""
-    rows = [
+    rows: list[tuple[object, ...]] = [
         (game.number, game.opponent, *game.rewards, *(f"{regret:.2f}" for regret in game.regrets))
         for game in games
     ]
     if len(games) > 1:
         means = np.mean([game.rewards + game.regrets for game in games], axis=0)
-        return table("Scoreboard", SCORES, [*rows, ("Mean", "", *map("{:.2f}".format, means))])
+        rows.append(("Mean", "", *map("{:.2f}".format, means)))
     return table("Scoreboard", SCORES, rows)

@@ -6,6 +6,8 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from helpers.arguments import InputError
+
 
 class RestaurantTown(gym.Env[np.int64, np.int64]):
     """Choose where to eat, every evening of a stay.
@@ -35,11 +37,11 @@ class RestaurantTown(gym.Env[np.int64, np.int64]):
             true_values = np.random.RandomState(0).normal(0, 1, 10)
         values = np.array(true_values, dtype=float)
         if values.ndim != 1 or values.size == 0 or not np.isfinite(values).all():
-            raise ValueError("true_values needs one finite number for each restaurant.")
+            raise InputError("true_values needs one finite number for each restaurant.")
         if not 0 <= noise < np.inf:
-            raise ValueError(f"noise is a standard deviation, so it is 0 or more, not {noise}.")
+            raise InputError(f"noise is a standard deviation, so it is 0 or more, not {noise}.")
         if not isinstance(days, int | np.integer) or days < 1:
-            raise ValueError(f"days must be a whole number, 1 or more, not {days!r}.")
+            raise InputError(f"days must be a whole number, 1 or more, not {days!r}.")
         values.flags.writeable = False
         self.true_values = values
         self.k = len(values)
@@ -65,7 +67,7 @@ class RestaurantTown(gym.Env[np.int64, np.int64]):
                 f"once for each of the town.days = {self.days} evenings."
             )
         if np.ndim(action) != 0:
-            raise ValueError(f"You can eat at one restaurant an evening, but you chose {action!r}.")
+            raise InputError(f"You can eat at one restaurant an evening, but you chose {action!r}.")
         reward = float(self.meals(action))
         self._evenings_left -= 1
         return np.int64(0), reward, False, self._evenings_left == 0, {}
@@ -74,7 +76,7 @@ class RestaurantTown(gym.Env[np.int64, np.int64]):
         """The rewards for any number of visits at once, without using up evenings."""
         chosen = np.asarray(actions)
         if chosen.dtype.kind not in "iu" or np.count_nonzero((chosen < 0) | (chosen >= self.k)):
-            raise ValueError(
+            raise InputError(
                 f"A restaurant is a whole number (an int) from 0 to {self.k - 1}, not {chosen}."
             )
         luck = self.noise * self.np_random.standard_normal(chosen.shape)
