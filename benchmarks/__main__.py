@@ -16,15 +16,17 @@ from tests.support import NOTEBOOKS
 def main() -> None:
     parts = {
         "commands": lambda: time_commands(options.sizes),
-        "fixed": lambda: compare([SURVEY, WITH_TORCH], options.students, options.stock or 100),
-        "lessons": lambda: compare(lessons, options.students, options.stock or 10),
+        "fixed": lambda: compare(
+            [SURVEY, WITH_TORCH], options.students, options.stock, in_full=True
+        ),
+        "lessons": lambda: compare(lessons, options.students, options.stock, in_full=False),
         "notebooks": lambda: time_notebooks(options.data, options.lesson),
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10, 100, 1000])
     parser.add_argument("--students", type=int, default=100, help="the class to compare on")
-    parser.add_argument("--stock", type=int, help="how many of them stock grades: 4, 6, 8, ...")
+    parser.add_argument("--stock", type=int, default=10, help="how many stock grades: 4, 6, 8, ...")
     parser.add_argument("--lesson", default="", help="only the lessons whose names start so")
     parser.add_argument("--data", default="practice", help="the questions for lesson 06")
     options = parser.parse_args()

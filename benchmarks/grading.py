@@ -14,57 +14,48 @@ from grader.marks import Marks, read_marks
 from tests.support import ROOT
 
 BARE_SAMPLE = 10
-HEADINGS = (
-    *("stock", "stock x2", "ours", "ratio", "ratio x2"),
-    *("one: stock", "one: ours", "bare CPU", "added CPU", "feedback"),
-)
 
 
-def compare(names: Sequence[str], size: int, sample: int) -> None:
+def compare(names: Sequence[str], size: int, sample: int, *, in_full: bool) -> None:
     """Stock grades `sample` students, evenly spread. Its start is counted once, not scaled up."""
     print(f"\nSeconds to grade {size}, with stock timed on {sample}. CPU is for each submission.")
-    print(f"{'':<30}" + "".join(f"{heading:>11}" for heading in HEADINGS))
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
-            figures = _compare(Path(folder), name, size, sample)
-        print(f"{name:<30}" + "".join(f"{figure:11.2f}" for figure in figures), flush=True)
+            figures = _compare(Path(folder), name, size, sample, in_full)
+        print(f"{name}: " + ", ".join(f"{k} {v:.2f}" for k, v in figures.items()), flush=True)
 
 
-def _compare(folder: Path, name: str, size: int, sample: int) -> list[float]:
+def _compare(folder: Path, name: str, size: int, sample: int, in_full: bool) -> dict[str, float]:
     course, assignment = released(folder / "ours", name)
     students = hand_in(course, assignment, size)
     chosen = _spread(students, sample)
+    parts = {"alone": students[:1], "stock alone": students[:1], "stock": chosen}
+    parts |= {"even": chosen[::2], "odd": chosen[1::2]}
     alone, stock_alone, stock, *halves = (
         _copy(course, folder / place, own, is_stock=place != "alone")
-        for place, own in {
-            "alone": students[:1],
-            "stock alone": students[:1],
-            "stock": chosen,
-            "even": chosen[::2],
-            "odd": chosen[1::2],
-        }.items()
+        for place, own in parts.items()
     )
 
-    def scaled(seconds: float, one: float, timed_on: float, wanted: float) -> float:
-        return one + (seconds - one) * (wanted - 1) / (timed_on - 1)
+    def scaled(folders: list[Path], one: float, *command: str) -> float:
+        further = (size - len(folders)) / (sample - len(folders))
+        return one + (timed(folders, *command).seconds - one) * further
 
     grade, autograde = ("course", "grade", assignment), ("nbgrader", "autograde", assignment)
     one, stock_one = timed(alone, *grade), timed(stock_alone, *autograde).seconds
-    ours = timed(course.root, *grade)
-    serial = scaled(timed(stock, *autograde).seconds, stock_one, sample, size)
-    parallel = scaled(timed(halves, *autograde).seconds, stock_one, sample / 2, size / 2)
+    ours, serial = timed(course.root, *grade), scaled([stock], stock_one, *autograde)
     scores = _scores(course.root, assignment)
     if {student: scores[student] for student in chosen} != _scores(stock, assignment):
         sys.exit(f"The two graders disagree on {name}.")
-    pages = [
-        timed(each, "nbgrader", "generate_feedback", assignment) for each in (stock, stock_alone)
-    ]
-    stock_feedback = scaled(pages[0].seconds, pages[1].seconds, sample, size)
-    feedback = stock_feedback / timed(course.root, "course", "feedback").seconds
     bare = _bare_cost(course, assignment, _spread(students, BARE_SAMPLE))
-    added = (ours.cpu_seconds - one.cpu_seconds) / (size - 1) - bare
-    ratios = [serial / ours.seconds, parallel / ours.seconds]
-    return [serial, parallel, ours.seconds, *ratios, stock_one, one.seconds, bare, added, feedback]
+    figures = {"stock": serial, "ours": ours.seconds, "ratio": serial / ours.seconds}
+    figures |= {"stock for one": stock_one, "ours for one": one.seconds, "bare CPU": bare}
+    figures["added CPU"] = (ours.cpu_seconds - one.cpu_seconds) / (size - 1) - bare
+    if in_full:
+        figures["stock on both cores"] = scaled(halves, stock_one, *autograde)
+        pages = ("nbgrader", "generate_feedback", assignment)
+        figures["stock feedback"] = scaled([stock], timed(stock_alone, *pages).seconds, *pages)
+        figures["our feedback"] = timed(course.root, "course", "feedback").seconds
+    return figures
 
 
 def _spread(students: list[str], number: int) -> list[str]:

@@ -29,8 +29,9 @@ def is_from(folder: Path, fingerprint: str) -> bool:
 
 
 def _for_the_marker(notebook: NotebookNode) -> bytes:
-    """On one line, as Python writes that five times as fast as nbformat's layout."""
-    return json.dumps({**notebook, "cells": list(map(_made_safe, notebook.cells))}).encode()
+    """On one line, which is far faster to write than nbformat's layout."""
+    shown = {**notebook, "cells": list(map(_made_safe, notebook.cells))}
+    return json.dumps(shown, ensure_ascii=False).encode(errors="replace")
 
 
 def _made_safe(cell: NotebookNode) -> NotebookNode:

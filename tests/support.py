@@ -10,16 +10,20 @@ import sysconfig
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from nbgrader.api import Gradebook
 
 from grader import cli
 from grader.course import Course
 from grader.folders import write_files
 from grader.made_up import made_up_work
+from helpers import run_size
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "source").glob("*/*.ipynb"))
 ACTIVATED = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+
+full_only = pytest.mark.skipif(not run_size(1, quick=0), reason="slow: left to `make test-full`")
 
 
 def course(folder, *arguments, status=0):

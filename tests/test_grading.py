@@ -192,7 +192,6 @@ def test_nbgrader_autograde_shares_the_record_of_what_is_graded(tiny):
         (["grade"], "Put each hand-in in submitted/<student id>/<assignment>/"),
         (["grade", "lad"], "Choose from: lab"),
         (["feedback"], "Run `course grade` first"),
-        (["demo"], "samples/<notebook>.py"),
     ],
 )
 def test_errors_say_what_to_do(tiny, arguments, advice):

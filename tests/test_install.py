@@ -10,12 +10,9 @@ import pytest
 
 from grader.samples import answered
 from grader.sandbox.walls import why_unavailable
-from helpers import run_size
-from tests.support import NOTEBOOKS, ROOT
+from tests.support import NOTEBOOKS, ROOT, full_only
 
-pytestmark = pytest.mark.skipif(
-    not run_size(1, quick=0), reason="installs torch anew, so it is left to `make test-full`"
-)
+pytestmark = full_only
 LESSON = NOTEBOOKS[0].stem
 PROBE = """
 import helpers

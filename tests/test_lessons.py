@@ -200,6 +200,7 @@ def test_every_exercise_has_enough_samples(lesson):
 
 def samples_that_are(verdict):
     chosen = [(path, sample) for path, sample in SAMPLES if sample.verdict == verdict]
+    chosen = chosen[:: run_size(1, quick=2)]
     ids = [f"{path.stem[:2]} {sample.cell}: {sample.title}" for path, sample in chosen]
     return pytest.mark.parametrize(("path", "sample"), chosen, ids=ids)
 

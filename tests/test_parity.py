@@ -13,12 +13,19 @@ from grader.course import Course
 from grader.new_course import copy_lessons
 from grader.samples import answered
 from helpers import run_size
-from tests.support import NOTEBOOKS, ROOT, all_grades, course, hand_in_made_up_class, nbgrader
+from tests.support import (
+    NOTEBOOKS,
+    ROOT,
+    all_grades,
+    course,
+    full_only,
+    hand_in_made_up_class,
+    nbgrader,
+)
 
 GUIDE = Path(nbgrader_package.__file__).parent / "docs" / "source" / "user_guide"
 STUDENTS = run_size(6, quick=2)
-# Stock nbgrader is slow, so the quick run has one lesson without torch and one with it.
-LESSONS = NOTEBOOKS[:: run_size(1, quick=5)]
+LESSONS = NOTEBOOKS[: run_size(len(NOTEBOOKS), quick=1)]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +65,7 @@ def hand_in_from_release(folder, assignment, student, answers):
         nbformat.write(answered(nbformat.read(path, 4), answers), target)
 
 
-@pytest.mark.parametrize("assignment", ["ps1", "ps1_autotest"])
+@pytest.mark.parametrize("assignment", ["ps1", pytest.param("ps1_autotest", marks=full_only)])
 def test_a_plain_course_gets_the_scores_of_stock_nbgrader(tmp_path, assignment):
     ours, stock = tmp_path / "ours", tmp_path / "stock"
     shutil.copytree(GUIDE / "source" / assignment, ours / "source" / assignment)

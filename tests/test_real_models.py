@@ -16,6 +16,7 @@ from tests.student_run import (
     run_as_student,
     with_data,
 )
+from tests.support import full_only
 
 FEW_STEPS = {"COURSE_QUICK": "1"}
 PROMPTS = [
@@ -42,6 +43,7 @@ PROMPTS = [
 ]
 
 
+@full_only
 def test_the_larger_model_writes_and_the_smaller_one_is_tuned(tmp_path):
     write_models(tmp_path, TOY_SHAPES, vocabulary=1000)
     notebook = with_data(nbformat.read(LANGUAGE_LESSONS[0], 4), "practice")

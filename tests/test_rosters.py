@@ -51,6 +51,11 @@ def test_a_spreadsheets_copy_gives_the_same_result(graded, saved):
     assert sum(row.count("13.5") for row in filled) == 3
 
 
+def test_canvas_gets_its_columns_back_in_its_own_order(released_pair, tmp_path):
+    pair, rows = released_pair.copy_to(tmp_path), canvas.rows()
+    assert canvas.filled(pair, rows=[[*row[2:], row[1], row[0]] for row in rows]) == rows
+
+
 def in_german():
     rows = [GERMAN, *moodle.rows()[1:]]
     for row in rows[1:]:

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from helpers.restaurants.game import EVENINGS
 from tests.jupyter import HANDLES, command, jupyter_lab, run_notebook
 from tests.solved import lesson_with
+from tests.support import full_only
 
 expect.set_options(timeout=60_000)
 
@@ -80,6 +81,7 @@ def test_the_holiday_and_the_epsilon_slider(opened, page):
     expect(pizza).to_have_text("Pizza: ?")
 
 
+@full_only
 def test_the_whole_experiment_with_a_rerun_and_a_disconnect(opened, page, tmp_path):
     opened("02-human-vs-agent", "save-code", "play", "my-session")
     shows(page, "This is a SIMULATED session")

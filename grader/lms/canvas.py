@@ -50,6 +50,7 @@ class GradebookFile:
 
     def __init__(self, table: Table, term: Term, assignments: Sequence[str]) -> None:
         self.table, self._settings, self._assignments = table, term.canvas, assignments
+        table.put_first(HEADERS)  # Canvas finds these by their place
         matches = map(ASSIGNMENT.fullmatch, table.header)
         self._graded = {column: found for column, found in enumerate(matches) if found}
         table.restore(HEADERS, self._graded)
@@ -87,11 +88,6 @@ class GradebookFile:
         return "excused in Canvas" if folded(person.row[column]) == "ex" else None
 
     def as_csv(self) -> bytes:
-        if self._names[0] != 0 or self._id != len(self._names):
-            raise CourseError(
-                f"Canvas needs the columns in its own order, and {self.table.file} does not start "
-                "with Student and ID. Use the file as Canvas exported it."
-            )
         return self.table.as_csv(self._names)
 
     def _grade_column(self, assignment: str, is_alone: bool) -> int | None:

@@ -16,6 +16,8 @@ from helpers.sheet import HEADER_WITHIN_LINES, SEPARATORS, read_lines
 
 MAX_MEGABYTES = 20
 FORMULA_STARTS = ("=", "+", "-", "@")
+# With three decimals, the mark might separate thousands.
+MAXIMUM = re.compile(r"\d+([.,]\d{1,2}|\.\d{4,}|([.,]\d+)?[eE]\+?\d\d?)?")
 Row = list[str]
 
 csv.field_size_limit(MAX_MEGABYTES * 2**20)  # a student's online text is one cell
@@ -37,6 +39,12 @@ class Table:
                 return found[0]
         return None
 
+    def put_first(self, names: Sequence[str]) -> None:
+        first = [column for name in names if (column := self.column(name)) is not None]
+        order = first + [column for column in range(len(self.header)) if column not in first]
+        for row in (self.header, *self.rows):
+            row[:] = [row[column] for column in order]
+
     def restore(self, headers: Iterable[str], numbers: Iterable[int]) -> None:
         """Undo what a spreadsheet may have done to the headers' case, and to decimal points."""
         spelling = {folded(header): header for header in headers}
@@ -47,7 +55,7 @@ class Table:
 
     def number(self, row: Row, column: int) -> float:
         text = tidy(row[column])
-        if not re.fullmatch(r"\d+([.,]\d{1,2}|\.\d{4,})?", text) or not text.strip("0.,"):
+        if not MAXIMUM.fullmatch(text) or not float(text.replace(",", ".")):
             raise CourseError(
                 f"In {self.file}, the maximum under {self.header[column]} is {text!r}. "
                 "It must be a number above 0, written like 20.00 or 1000."
