@@ -168,7 +168,11 @@ def test_release_holds_no_solution_hidden_test_or_rubric(lesson):
             assert "expect(" in HIDDEN.search(cell.source)[1]
 
 
-def test_checks_of_the_blank_say_not_attempted_with_no_download(lesson, tmp_path):
+@pytest.mark.parametrize(
+    "path", NOTEBOOKS[: run_size(len(NOTEBOOKS), quick=2)], ids=lambda path: path.stem
+)
+def test_checks_of_the_blank_say_not_attempted_with_no_download(lessons, path, tmp_path):
+    lesson = lessons(path)
     ran = run_as_student(lesson.blank, lesson.release_path.parent, **offline(tmp_path))
     for cell in ran.cells:
         if "with downloading(" in cell.source:
@@ -200,7 +204,7 @@ def test_every_exercise_has_enough_samples(lesson):
 
 def samples_that_are(verdict):
     chosen = [(path, sample) for path, sample in SAMPLES if sample.verdict == verdict]
-    chosen = chosen[:: run_size(1, quick=2)]
+    chosen = chosen[:: run_size(1, quick=4)]
     ids = [f"{path.stem[:2]} {sample.cell}: {sample.title}" for path, sample in chosen]
     return pytest.mark.parametrize(("path", "sample"), chosen, ids=ids)
 

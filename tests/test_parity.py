@@ -48,7 +48,9 @@ def copy_ungraded(original, folder, *others):
     return folder
 
 
-@pytest.mark.parametrize("settings", [["nbgrader_config.py"], []], ids=["ours", "default"])
+@pytest.mark.parametrize(
+    "settings", [pytest.param(["nbgrader_config.py"], marks=full_only), []], ids=["ours", "default"]
+)
 def test_nbgrader_gives_a_made_up_class_the_same_scores(graded, tmp_path, settings):
     folder = copy_ungraded(graded, tmp_path, *settings)
     nbgrader(folder, "generate_assignment", "*")

@@ -125,6 +125,7 @@ def test_the_whole_experiment_with_a_rerun_and_a_disconnect(opened, page, tmp_pa
     assert code in (tmp_path / "lesson.ipynb").read_text(), "the spare copy, though never pasted"
 
 
+@full_only
 def test_a_whole_game_its_reveal_and_its_scoreboard(opened, page, tmp_path):
     opened("03-bellman-by-hand", "save-code", "play", "scoreboard")
     shows(page, "holds a finished game")
