@@ -33,7 +33,9 @@ def may_be_a_notebook(name: str, content: bytes) -> bool:
     return name.lower().endswith(".ipynb") or (is_json and b'"cell_type"' in content)
 
 
-def read_cells(name: str, content: bytes, limits: Limits) -> list[HandedCell]:
+def read_cells(
+    name: str, content: bytes, limits: Limits, *, with_outputs: bool = True
+) -> list[HandedCell]:
     if not content.strip():
         raise UngradableError(f"{name} is empty.")
     try:
@@ -49,7 +51,7 @@ def read_cells(name: str, content: bytes, limits: Limits) -> list[HandedCell]:
                 f"{name} has {len(cells)} cells, and Limits.cells allows {limits.cells}."
             )
         case {"cells": list(cells)}:
-            room = Room(limits.output_mb)
+            room = Room(limits.output_mb) if with_outputs else None
             handed = [_read_cell(cell, room) for cell in cells if isinstance(cell, dict)]
             handed = [cell for cell in handed if not is_a_colab_link(cell.source)]
         case _:
@@ -61,7 +63,7 @@ def read_cells(name: str, content: bytes, limits: Limits) -> list[HandedCell]:
     return handed
 
 
-def _read_cell(cell: dict[str, Any], room: Room) -> HandedCell:
+def _read_cell(cell: dict[str, Any], room: Room | None) -> HandedCell:
     metadata = _dictionary(cell.get("metadata"))
     nbgrader = _dictionary(metadata.get("nbgrader"))
     attachments = _dictionary(cell.get("attachments"))
@@ -78,7 +80,7 @@ def _read_cell(cell: dict[str, Any], room: Room) -> HandedCell:
         cell_id=text(cell.get("id") or metadata.get("id")),  # the second is Colab's
         grade_id=text(nbgrader.get("grade_id")),
         checksum=text(nbgrader.get("checksum")),
-        outputs=room.take(cell.get("outputs")),
+        outputs=room.take(cell.get("outputs")) if room else [],
         attachments={
             text(n): images(bundle) for n, bundle in attachments.items() if images(bundle)
         },

@@ -37,7 +37,7 @@ def fingerprint(master: Master, uploads: Uploads) -> str:
 
 
 def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
-    hand_in = recognise(master, uploads)
+    hand_in = recognise(master, uploads, with_outputs=True)
     notebooks = {
         name: rebuild(notebook, hand_in.notebooks[name].cells)
         for name, notebook in master.notebooks.items()

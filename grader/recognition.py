@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from grader.course import Course
@@ -61,10 +62,11 @@ def refusal_in(files: dict[str, bytes]) -> str:
     return files.get(REFUSAL_FILE, b"")[:500].decode(errors="replace")
 
 
-def recognise(master: Master, uploads: Uploads) -> HandIn:
+def recognise(master: Master, uploads: Uploads, *, with_outputs: bool = False) -> HandIn:
+    """Making saved outputs safe is slow, and only grading needs them."""
     troubles: list[str] = []
     versions: dict[str, list[Found]] = {}
-    for found in _Search(master, troubles).notebooks(uploads):
+    for found in _Search(master, troubles, with_outputs).notebooks(uploads):
         likeness = {name: resemblance(nb, found.cells) for name, nb in master.notebooks.items()}
         name = max(likeness, key=lambda name: (likeness[name], name == found.name))
         if likeness[name] > 0:
@@ -84,8 +86,9 @@ def recognise(master: Master, uploads: Uploads) -> HandIn:
 
 
 class _Search:
-    def __init__(self, master: Master, troubles: list[str]) -> None:
+    def __init__(self, master: Master, troubles: list[str], with_outputs: bool) -> None:
         self._master, self._troubles, self._budget = master, troubles, Budget(master.limits)
+        self._read = partial(read_cells, limits=master.limits, with_outputs=with_outputs)
 
     def notebooks(
         self, uploads: Uploads, within: str = "", times: tuple[float, ...] = ()
@@ -98,8 +101,7 @@ class _Search:
                 if _is_a_zip(name, content):
                     yield from self.notebooks(self._inside(found), f"{found.label}/", found.times)
                 elif may_be_a_notebook(name, content):
-                    cells = read_cells(found.label, content, self._master.limits)
-                    yield replace(found, cells=cells)
+                    yield replace(found, cells=self._read(found.label, content))
             except UngradableError as trouble:
                 self._troubles.append(str(trouble))
 
