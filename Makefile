@@ -42,7 +42,7 @@ $(COLAB)/.installed: tests/colab-environment.yml
 	touch $@
 
 test-colab-widgets: setup $(COLAB)/.installed
-	COURSE_JUPYTER_BIN="$(CURDIR)/$(COLAB)/bin" $(BIN)/pytest tests/test_widgets.py
+	COURSE_JUPYTER_BIN="$(CURDIR)/$(COLAB)/bin" $(BIN)/pytest tests/lessons/test_widgets.py
 
 benchmark: setup
 	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)")

@@ -8,11 +8,11 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from grader.course import Course
-from grader.folders import write_files
-from grader.made_up import made_up_work
-from grader.new_course import copy_lessons
-from grader.release import release
+from grader.basics.folders import write_files
+from grader.course.folder import Course
+from grader.demo.made_up import made_up_work
+from grader.publish.new_course import copy_lessons
+from grader.publish.release import release
 from tests.student_run import LANGUAGE_LESSONS, edited, run_as_student
 from tests.support import ROOT
 

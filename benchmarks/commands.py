@@ -11,8 +11,8 @@ from sqlalchemy import update
 
 from benchmarks.classes import class_of
 from benchmarks.stopwatch import Cost, timed
-from grader.course import Course
-from grader.made_up_moodle import FATES, write_download
+from grader.course.folder import Course
+from grader.demo.made_up_moodle import FATES, write_download
 from tests.support import NOTEBOOKS
 
 LESSON = NOTEBOOKS[0].stem

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.classes import hand_in, released
 from benchmarks.stopwatch import timed
-from grader.course import Course
-from grader.marks import Marks, read_marks
+from grader.course.folder import Course
+from grader.record.marks import Marks, read_marks
 from tests.support import ROOT
 
 BARE_SAMPLE = 10

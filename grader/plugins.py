@@ -13,15 +13,15 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from grader.cells import is_test
-from grader.course import Course
-from grader.errors import CourseError
-from grader.export import export
-from grader.feedback import render_page
-from grader.grading import grade_class
-from grader.master import read_notebook
-from grader.penalties import settled_marks
-from grader.students import enrolled
+from grader.basics.errors import CourseError
+from grader.course.folder import Course
+from grader.course.students import enrolled
+from grader.engine.master import read_notebook
+from grader.export.plain import export
+from grader.feedback.writing import render_page
+from grader.grade.run import grade_class
+from grader.notebook.cells import is_test
+from grader.record.penalties import settled_marks
 
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
 

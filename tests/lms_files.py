@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import nbformat
 
-from grader.samples import answered
+from grader.demo.samples import answered
 from tests.tiny_course import CUBE, HALF, RIGHT, zipped
 
 

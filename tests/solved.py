@@ -7,8 +7,8 @@ import nbformat
 import numpy as np
 from nbgrader.utils import is_solution
 
-from grader.cells import grade_id, is_test, statements
-from grader.rebuild import DEFINITIONS
+from grader.engine.rebuild import DEFINITIONS
+from grader.notebook.cells import grade_id, is_test, statements
 from tests.support import ROOT
 
 HIDDEN = re.compile(r"### BEGIN HIDDEN TESTS\n(.*?)### END HIDDEN TESTS", re.DOTALL)

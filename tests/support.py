@@ -14,9 +14,9 @@ import pytest
 from nbgrader.api import Gradebook
 
 from grader import cli
-from grader.course import Course
-from grader.folders import write_files
-from grader.made_up import made_up_work
+from grader.basics.folders import write_files
+from grader.course.folder import Course
+from grader.demo.made_up import made_up_work
 from helpers import run_size
 
 ROOT = Path(__file__).parents[1]

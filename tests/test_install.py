@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from grader.samples import answered
+from grader.demo.samples import answered
 from grader.sandbox.walls import why_unavailable
 from tests.support import NOTEBOOKS, ROOT, full_only
 

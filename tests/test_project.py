@@ -10,8 +10,8 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from grader.errors import CourseError
-from grader.samples import read_samples
+from grader.basics.errors import CourseError
+from grader.demo.samples import read_samples
 from tests.support import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

@@ -8,7 +8,7 @@ import zipfile
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.samples import answered
+from grader.demo.samples import answered
 from tests.support import ROOT, all_grades, course, gradebook
 
 DOUBLE = "def double(x):\n    return 2 * x"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from grader.errors import CourseError
+from grader.basics.errors import CourseError
+from grader.course.term import TERM_FILE, Term
+from grader.engine.uploads import Entry
 from grader.lms.model import Person, Sender, System, Timing
 from grader.lms.table import Row, Table, folded, tidy
-from grader.term import TERM_FILE, Term
-from grader.uploads import Entry
 
 # The user's id, and then that of an attachment, or the whole name of a text or a link.
 IDS = re.compile(r"(?<![^_])(?=(?P<number>[0-9]+)_(?P<rest>[0-9]+_(?=.)|(?=(text|link)\.html$)))")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
+from grader.engine.uploads import Entry
 from grader.lms.table import Row, Table
-from grader.uploads import Entry
 
 
 class System(StrEnum):

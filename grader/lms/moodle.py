@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.errors import CourseError
+from grader.basics.errors import CourseError
+from grader.basics.wording import DAY, HOUR, MINUTE
+from grader.course.term import TERM_FILE, Term
+from grader.engine.uploads import Entry
 from grader.lms.model import Person, Sender, System, Timing
 from grader.lms.table import Row, Table, folded, tidy
-from grader.term import TERM_FILE, Term
-from grader.uploads import Entry
-from grader.wording import DAY, HOUR, MINUTE
 
 PREFIX = re.compile(r"(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z0-9]+(_?/|_)")
 IDENTIFIER = re.compile(r"\D+?(\d+)")

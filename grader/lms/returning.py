@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.folders import zipped
+from grader.basics.folders import zipped
+from grader.collect.receipts import Receipt
 from grader.lms.model import System
-from grader.lms.receipts import Receipt
 
 
 def files_to_return(receipt: Receipt, feedback: Mapping[str, bytes]) -> dict[str, bytes]:

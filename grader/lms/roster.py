@@ -5,12 +5,12 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from grader.course import Course
-from grader.errors import CourseError
+from grader.basics.errors import CourseError
+from grader.course.folder import Course
+from grader.course.term import read_term
 from grader.lms import canvas, moodle
 from grader.lms.model import Roster
 from grader.lms.table import read_table
-from grader.term import read_term
 
 # What Cyrillic, Greek or Chinese turns into, when an old code page is read as the Western one.
 GARBLED = re.compile("[\x80-\xff]{5}|^[\x80-\xff ]{4,}$")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from grader.errors import CourseError
+from grader.basics.errors import CourseError
 from helpers.arguments import InputError
 from helpers.sheet import HEADER_WITHIN_LINES, SEPARATORS, read_lines
 

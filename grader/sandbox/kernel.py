@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from grader.errors import UngradableError
+from grader.basics.errors import UngradableError
 from grader.sandbox.channel import Channel
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.meter import TICK_SECONDS, Allowance, Meter, Stop

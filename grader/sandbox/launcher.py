@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Protocol
 
-from grader.errors import CourseError
+from grader.basics.errors import CourseError
 from grader.sandbox.scratch import remove
 
 INHERITED_VARIABLES = (

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.folders import write_files
+from grader.basics.folders import write_files
 
 # The least that any entry counts for, so that the disk limit bounds their number too.
 ENTRY_BYTES = 20_000

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from grader.bundle import bundled_courses
+from grader.basics.bundle import bundled_courses
 
 SYSTEM = (
     *("/bin", "/lib", "/lib32", "/lib64", "/sbin", "/usr", "/nix/store"),

@@ -1,0 +1,202 @@
+"""The `course` command's arguments and help. nbgrader is slow to import, so help goes without."""
+
+import atexit
+import gc
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.basics.errors import CourseError
+
+if TYPE_CHECKING:
+    from grader.course.folder import Course
+
+app = typer.Typer(
+    help="Release, grade and return notebooks. Run it in this course's folder, or in any "
+    "nbgrader course. New here? Try `course demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Assignment = Annotated[
+    str | None,
+    typer.Argument(help="A folder's name in source/. Without it, all of them.", show_default=False),
+]
+Roster = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Moodle's grading worksheet, or Canvas's gradebook export."),
+]
+
+
+@app.command()
+def demo(
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to put it. An earlier demo is replaced.")
+    ] = Path("demo"),
+    students: Annotated[int, typer.Option(metavar="N", min=1, help="The size of the class.")] = 12,
+) -> None:
+    """Run the whole cycle on a made-up class.
+
+    It works in a folder of its own, with answers from samples/. The real course is not touched.
+    """
+    from grader.demo.cycle import demo
+
+    demo(_course(), out.absolute(), students)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Start a course folder, with the seven lessons and their answers."""
+    from grader.cli import commands
+
+    commands.init(folder.absolute())
+
+
+@app.command()
+def release(assignment: Assignment = None) -> None:
+    """Write student versions to release/.
+
+    Their tests go into the gradebook. Nothing is changed unless the solution earns every automatic
+    point and the blank earns none.
+    """
+    from grader.cli import commands
+
+    commands.release(_course(), assignment)
+
+
+@app.command()
+def publish(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="New, or published before.")],
+    url: Annotated[
+        str | None,
+        typer.Option(
+            "--url",
+            metavar="URL",
+            help="Where DIR will be online, as in https://github.com/OWNER/REPO/tree/main.",
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ASSIGNMENT", help="Leave only these in DIR. It can be repeated."),
+    ] = None,
+) -> None:
+    """Write the folder that students may see.
+
+    It holds the notebooks, helpers.zip, an environment file and an index. With --url, each notebook
+    has an Open in Colab link and fetches helpers.zip from there.
+    """
+    from grader.cli import commands
+
+    commands.publish(_course(), folder, url, only or [])
+
+
+@app.command()
+def collect(
+    assignment: Annotated[str, typer.Argument(help="A folder's name in source/.")],
+    path: Annotated[
+        Path,
+        typer.Argument(help="A zip or folder: Moodle's, Canvas's, or of <student id>/<files>."),
+    ],
+    roster: Roster = None,
+) -> None:
+    """Take a class's uploads into submitted/.
+
+    Notebooks are recognised by their content, whatever they are called, and in zips too. The
+    roster gives names, lasting ids and lateness. Collecting again adds what is new. The exit status
+    is 1 if anything cannot be graded.
+    """
+    from grader.cli import commands
+
+    raise typer.Exit(0 if commands.collect(_course(), assignment, path, roster) else 1)
+
+
+@app.command()
+def grade(
+    assignment: Assignment = None,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Only this student.")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Notebooks run at once. By default, one a core."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also regrade what is unchanged.")] = False,
+    unconfined: Annotated[
+        bool,
+        typer.Option("--unconfined", help="Let students' code reach your files and the network."),
+    ] = False,
+) -> None:
+    """Grade what is new or changed, and show the scores.
+
+    Each hand-in belongs in submitted/<student id>/<assignment>/. Manual marks are kept, and the
+    late rule in term.toml is applied. The exit status is 1 if any submission could not be graded.
+    """
+    from grader.cli import commands
+
+    course = _course().with_settings(Limits={"confined": False} if unconfined else {})
+    is_complete = commands.grade(course, assignment, student, jobs, scheduler, force)
+    raise typer.Exit(0 if is_complete else 1)
+
+
+@app.command()
+def feedback(assignment: Assignment = None) -> None:
+    """Write feedback pages, and the zip for the LMS.
+
+    Each page in feedback/ works offline, and shows the score for each exercise, a hint for each
+    lost point and the marker's comments. It never shows a hidden test.
+    """
+    from grader.cli import commands
+
+    commands.feedback(_course(), assignment)
+
+
+@app.command()
+def export(
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    assignment: Assignment = None,
+    roster: Roster = None,
+) -> None:
+    """Write the grades as CSV, or into the LMS's own file.
+
+    Each student has a status: graded, awaiting marking, on hold, not graded, unreadable or missing.
+    Only the first has a score. With --roster, scores are scaled to that file's maximum.
+    """
+    from grader.cli import commands
+
+    raise typer.Exit(0 if commands.export(_course(), assignment, to, roster) else 1)
+
+
+@app.command()
+def report(assignment: Assignment = None) -> None:
+    """Write one page on how the class did, to exports/.
+
+    It shows the spread of scores, pass rates, misconceptions, what awaits marking with its model
+    answer, and who needs attention.
+    """
+    from grader.cli import commands
+
+    commands.report(_course(), assignment)
+
+
+def _course() -> "Course":
+    from grader.course.folder import Course
+
+    return Course.open(Path.cwd())
+
+
+def main() -> None:
+    # jsonschema would spend 1.5 s loading this optional grammar, which notebooks never need.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # imports and gradebooks make many objects, and little garbage
+    atexit.register(gc.freeze)  # or Python would search them all once more, just to exit
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        typer.secho(str(error), fg="red", err=True)
+        sys.exit(1)

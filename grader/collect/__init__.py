@@ -1,0 +1,1 @@
+"""`course collect`: from a class's download to recorded attempts."""

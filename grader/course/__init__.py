@@ -1,0 +1,1 @@
+"""The course folder, its settings, term.toml and its students."""

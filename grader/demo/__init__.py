@@ -1,0 +1,1 @@
+"""A made-up class, with answers from samples/, and a copy of the course for it."""

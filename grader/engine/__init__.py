@@ -1,0 +1,1 @@
+"""One grading job: recognise, rebuild, execute, score. It knows no course folder or database."""

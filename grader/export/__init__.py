@@ -1,0 +1,1 @@
+"""`course export`: the grades as plain CSV, or in the LMS's own file."""

@@ -1,0 +1,74 @@
+"""`course export`: the grades as plain CSV. Only a final grade has a score."""
+
+import csv
+import io
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from grader.basics.folders import replace_file
+from grader.course.folder import Course
+from grader.feedback.writing import withdraw_outdated_zip
+from grader.lms.table import as_text
+from grader.record.standings import Standing, Standings, Status, read_standings
+
+# nbgrader's own columns come first, in its order.
+COLUMNS = (
+    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
+    *("raw_score", "late_submission_penalty", "score", "max_score", "status", "note"),
+    *("core", "core_max", "distinction", "distinction_max", "passed", "late"),
+)
+Row = dict[str, object]
+
+
+def export(
+    course: Course, assignments: Sequence[str], path: Path, only: Collection[str] = ()
+) -> list[Row]:
+    rows: list[Row] = []
+    with course.gradebook() as gradebook:
+        for name in assignments:
+            standings = read_standings(course, gradebook, name)
+            withdraw_outdated_zip(course, standings)
+            chosen = (each for each in standings.each if not only or each.student.id in only)
+            rows += (_row(standings, standing) for standing in chosen)
+    text = io.StringIO()
+    # Quoted throughout, or a spreadsheet that splits at semicolons could find a formula.
+    writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    replace_file(path, text.getvalue().encode("utf-8-sig", "replace"))
+    return rows
+
+
+def _row(standings: Standings, standing: Standing) -> Row:
+    student, lateness = standing.student, standing.lateness
+    row: Row = {
+        "assignment": standings.master.name,
+        "duedate": lateness.due or standings.due,
+        "timestamp": lateness.handed_in,
+        "student_id": student.id,
+        "last_name": student.last_name,
+        "first_name": student.first_name,
+        "email": student.email,
+        "max_score": standings.maximum,
+        "status": str(standing.status),
+        "note": standing.note,
+        "core_max": standings.core_maximum,
+        "distinction_max": standings.distinction_maximum,
+        "late": str(lateness),
+    }
+    if standing.status is not Status.GRADED:
+        return row
+    return row | {
+        "raw_score": standing.earned,
+        "late_submission_penalty": standing.earned - standing.score,
+        "score": standing.score,
+        "core": standings.core(standing),
+        "distinction": standing.score - standings.core(standing),
+        "passed": "yes" if standings.passes(standing) else "no",
+    }
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, int | float):
+        return round(value, 6) + 0.0  # never -0.0
+    return as_text(value) if isinstance(value, str) else value

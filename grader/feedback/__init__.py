@@ -1,0 +1,1 @@
+"""`course feedback`: the pages and the zip that go back to students."""

@@ -1,0 +1,1 @@
+"""`course grade`: running many jobs, here or on a cluster, and recording their results."""

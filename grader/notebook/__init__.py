@@ -1,0 +1,1 @@
+"""The cells and outputs of one notebook, and text that is safe to show."""

@@ -1,0 +1,1 @@
+"""The templates of every page and file that the command writes."""

@@ -1,0 +1,1 @@
+"""`course init`, `release` and `publish`: from lessons to what students get."""

@@ -1,0 +1,44 @@
+"""A student's folder in autograded/, which is what the formgrader shows."""
+
+import copy
+import json
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from grader.basics.folders import replace_folder
+from grader.engine.job import Graded
+from grader.engine.recognition import STAMP_FILE
+from grader.notebook.cells import note, noted
+from grader.notebook.inert import inert
+
+
+def write_autograded(folder: Path, graded: Graded) -> None:
+    notebooks = {name: _for_the_marker(notebook) for name, notebook in graded.notebooks.items()}
+    stamp = "\n".join([graded.fingerprint, *notebooks])
+    replace_folder(folder, graded.files | notebooks | {STAMP_FILE: stamp.encode()})
+
+
+def is_from(folder: Path, fingerprint: str) -> bool:
+    """Whether the folder is whole, and belongs to those grades rather than to a killed run."""
+    try:
+        stamped, *notebooks = (folder / STAMP_FILE).read_text(encoding="utf-8").split("\n")
+    except FileNotFoundError:
+        return False
+    return stamped == fingerprint and all((folder / name).exists() for name in notebooks)
+
+
+def _for_the_marker(notebook: NotebookNode) -> bytes:
+    """On one line, which is far faster to write than nbformat's layout."""
+    shown = {**notebook, "cells": list(map(_made_safe, notebook.cells))}
+    return json.dumps(shown, ensure_ascii=False).encode(errors="replace")
+
+
+def _made_safe(cell: NotebookNode) -> NotebookNode:
+    if cell.cell_type == "code" or not noted(cell, "theirs"):
+        return cell
+    safe = copy.deepcopy(cell)
+    safe.source = inert(cell.source, cell.get("attachments", {}))
+    if safe.source != cell.source:
+        note(safe, typed=cell.source)
+    return safe

@@ -1,0 +1,1 @@
+"""`course report`: one page on how the class did."""

@@ -1,0 +1,51 @@
+"""`course report`: one offline page on how the class did."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from statistics import median
+
+from grader.basics.folders import replace_file
+from grader.course.folder import Course
+from grader.course.students import Student
+from grader.pages.rendering import render
+from grader.record.standings import Status, read_standings
+from grader.report import charts
+from grader.report.analysis import Analysis, analyse
+
+
+def write_report(course: Course, assignments: Sequence[str], path: Path) -> None:
+    with course.gradebook() as gradebook:
+        analyses = [analyse(course, read_standings(course, gradebook, a)) for a in assignments]
+    page = render(
+        "report.html",
+        analyses=analyses,
+        attention=_by_student(analyses),
+        charts=charts,
+        summary=_summary,
+        today=date.today(),
+    )
+    replace_file(path, page.encode(errors="replace"))
+
+
+def _summary(analysis: Analysis) -> dict[str, object]:
+    standings, final = analysis.standings, analysis.final
+    statuses = Counter(standing.status for standing in standings.each)
+    return {
+        "students": len(standings.each),
+        "handed_in": len(standings.each) - statuses[Status.MISSING],
+        "final": len(final),
+        "passed": sum(map(standings.passes, final)),
+        "median": median(standing.score for standing in final) if final else None,
+        "to_mark": sum(len(question.waiting) for question in analysis.questions.values()),
+    }
+
+
+def _by_student(analyses: Sequence[Analysis]) -> list[tuple[Student, dict[str, list[str]]]]:
+    """With their reasons by assignment. Those with trouble in the most assignments come first."""
+    found: dict[Student, dict[str, list[str]]] = defaultdict(dict)
+    for analysis in analyses:
+        for student, reasons in analysis.attention:
+            found[student][analysis.name] = reasons
+    return sorted(found.items(), key=lambda item: (-len(item[1]), item[0].label))
