@@ -24,6 +24,7 @@ dependencies:
   - numpy>=2.1,<3
   - pandas>=2.2,<4
   - psutil>=6,<8
+  - pydantic>=2.9,<3
   - pygments>=2.18,<3
   - rich>=13.7,<16
   - scipy>=1.14,<2

@@ -10,9 +10,10 @@ from nbformat import NotebookNode
 
 from grader.basics.folders import write_files
 from grader.course.folder import Course
+from grader.course.lessons import copy_lessons
 from grader.demo.made_up import made_up_work
-from grader.publish.new_course import copy_lessons
 from grader.publish.release import release
+from grader.record.session import open_record
 from tests.student_run import LANGUAGE_LESSONS, edited, run_as_student
 from tests.support import ROOT
 
@@ -31,7 +32,8 @@ def released(folder: Path, name: str) -> tuple[Course, str]:
         path, seaborn = source_of(course, assignment), "import seaborn as sns"
         more = f"{seaborn}\nimport torch\nimport transformers"
         nbformat.write(edited(nbformat.read(path, 4), seaborn, more), path)
-    release(course, assignment)
+    with open_record(course, is_writable=True) as record:
+        release(record, assignment)
     return course, assignment
 
 

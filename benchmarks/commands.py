@@ -21,7 +21,7 @@ LESSON = NOTEBOOKS[0].stem
 def time_commands(sizes: Sequence[int]) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder, new = Path(temporary), Path(temporary, "new")
-        print("\nSeconds, for all seven lessons")
+        print("\nSeconds, for all the lessons")
         for place, command in [
             (folder, ["--help"]),
             (folder, ["init", "new"]),
@@ -52,12 +52,10 @@ def _time_class(folder: Path, size: int) -> dict[str, Cost]:
         waiting = update(Grade).filter_by(needs_manual_grade=True)
         gradebook.db.execute(waiting.values(manual_score=1, needs_manual_grade=False))
         gradebook.db.commit()
-    for student in course.students("submitted", LESSON):
-        if not course.folder("autograded", LESSON, student).exists():
-            shutil.rmtree(course.folder("submitted", LESSON, student))  # it would be tried again
-    idle = sorted((timed(folder, "course", "grade") for _ in range(3)), key=attrgetter("seconds"))
+    idle = [timed(folder, "course", "grade", status=status) for _ in range(3)]
     return costs | {
-        "grade, with nothing to do": idle[1],
+        "grade, with nothing to do": sorted(idle, key=attrgetter("seconds"))[1],
+        "status": timed(folder, "course", "status"),
         "feedback": timed(folder, "course", "feedback"),
         "export": timed(folder, "course", "export", "--to", "grades.csv"),
         "export --roster": timed(folder, "course", "export", "--to", "filled.csv", *roster),

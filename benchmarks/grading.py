@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.classes import hand_in, released
 from benchmarks.stopwatch import timed
 from grader.course.folder import Course
-from grader.record.marks import Marks, read_marks
+from grader.record.formgrader import read_boxes
 from tests.support import ROOT
 
 BARE_SAMPLE = 10
@@ -70,9 +70,10 @@ def _copy(course: Course, folder: Path, students: list[str], *, is_stock: bool) 
     return folder
 
 
-def _scores(folder: Path, assignment: str) -> dict[str, dict[str, Marks]]:
+def _scores(folder: Path, assignment: str) -> dict[str, dict[str, float | None]]:
     with Course.open(folder).gradebook() as gradebook:
-        return read_marks(gradebook, assignment)
+        boxes = read_boxes(gradebook, assignment, None)
+    return {s: {key: box.automatic for key, box in own.items()} for s, own in boxes.items()}
 
 
 def _bare_cost(course: Course, assignment: str, students: list[str]) -> float:

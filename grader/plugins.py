@@ -9,19 +9,15 @@ from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import NbGraderException
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from grader.basics.errors import CourseError
+from grader.cli import export, feedback, grade, release
+from grader.cli.opening import opened
+from grader.cli.terminal import say, told_to
 from grader.course.folder import Course
-from grader.course.students import enrolled
-from grader.engine.master import read_notebook
-from grader.export.plain import export
-from grader.feedback.writing import render_page
-from grader.grade.run import grade_class
 from grader.notebook.cells import is_test
-from grader.record.penalties import settled_marks
 
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
 
@@ -41,80 +37,87 @@ class TidyForStudents(NbGraderPreprocessor):
 
 
 class CourseExporter(Exporter):
-    @property
-    def course(self) -> Course:
-        converter: Any = self.parent
-        return Course(self.config, converter.coursedir)
+    """Does a command's whole job as soon as it is made, and leaves nbgrader nothing to do.
 
-
-class GradingExporter(CourseExporter):
-    """Grades the class as soon as nbgrader has made it, and leaves nbgrader nothing to do.
-
-    Its own loop would first delete the earlier result, and enter an empty one in the gradebook.
+    nbgrader's own loop would first delete the earlier output, and not put it back after a failure.
     """
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         converter: Any = self.parent
-        course = self.course.with_settings(Autograde={"create_student": converter.create_student})
         converter.notebooks = sorted(n for each in converter.assignments.values() for n in each)
         converter.assignments.clear()
         try:
-            with course.lock():
+            with told_to(converter.log):
                 converter.run_pre_convert_hook()
-                names = _matching(course.assignments(), course.directory.assignment_id)
-                refused = [student for name in names for student in self._grade(course, name)]
+                self.run(Course(self.config, converter.coursedir), converter)
                 converter.run_post_convert_hook()
-        except CourseError as error:
-            self.log.error("%s", error)
+        except (CourseError, OSError) as error:
+            converter.log.error("%s", error)
             raise NbGraderException(str(error)) from None
+
+    def run(self, course: Course, converter: Any) -> None:
+        raise NotImplementedError
+
+
+class ReleaseExporter(CourseExporter):
+    def run(self, course: Course, converter: Any) -> None:
+        if converter.no_database:
+            raise CourseError("Every release is kept in the gradebook. Leave out --no-db.")
+        settings = {"create_assignment": converter.create_assignment}
+        for name in _matching(course.assignments(), course.directory.assignment_id):
+            if converter.force or not course.folder("release", name).exists():
+                release.run(course.with_settings(GenerateAssignment=settings), name)
+                converter.set_permissions(name, ".")
+            else:
+                say(f"{name} has been released before. To release it again, add --force.", "yellow")
+
+
+class GradingExporter(CourseExporter):
+    def run(self, course: Course, converter: Any) -> None:
+        course, refused = (
+            course.with_settings(Autograde={"create_student": converter.create_student}),
+            [],
+        )
+        with opened(course, is_writable=True) as record:
+            for name in _matching(record.handed_in(), course.directory.assignment_id):
+                students = _matching(grade.students_of(record, name), course.directory.student_id)
+                done = grade.grade_and_show(record, name, students, force=converter.force)
+                for student in done.graded:
+                    converter.set_permissions(name, student)
+                refused += list(done.ungradable)
         if refused:
-            raise NbGraderException(f"These were not graded: {', '.join(refused)}")
-
-    def _grade(self, course: Course, assignment: str) -> list[str]:
-        converter: Any = self.parent
-        students = _matching(course.students("submitted", assignment), course.directory.student_id)
-        run = grade_class(course, assignment, students, force=converter.force)
-        for student in run.graded:
-            converter.set_permissions(assignment, student)
-            self.log.info("%s", " ".join([f"{student} was graded.", *run.notes[student]]))
-        for student, cause in run.ungradable.items():
-            self.log.error("%s was not graded. %s", student, cause)
-        return list(run.ungradable)
-
-
-def _matching(names: list[str], pattern: str) -> list[str]:
-    return [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]
+            raise CourseError(f"These were not graded: {', '.join(refused)}")
 
 
 class FeedbackExporter(CourseExporter):
     """nbgrader's own page would show the hidden tests."""
 
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.file_extension = ".html"
-
-    def from_filename(self, filename: str, resources: Any = None, **_kwargs: Any) -> Any:
-        resources["output_extension"] = self.file_extension
-        assignment, student, name = (
-            resources["nbgrader"][key] for key in ("assignment", "student", "notebook")
-        )
-        with self.course.gradebook() as gradebook:
-            marks = settled_marks(self.course, gradebook, assignment, student)[student][name]
-            shown = enrolled(gradebook)[student].name or student
-        return render_page(read_notebook(Path(filename)), marks, name, shown), resources
+    def run(self, course: Course, converter: Any) -> None:
+        pattern, pages = course.directory.student_id, []
+        with opened(course, is_writable=False) as record:
+            for name in _matching(record.handed_in(), course.directory.assignment_id):
+                students = _matching(grade.students_of(record, name), pattern)
+                pages += feedback.write_and_show(record, name, None if pattern == "*" else students)
+                for student in students:
+                    converter.set_permissions(name, student)
+        if not pages:
+            raise CourseError("There is no current grade to give feedback on. Autograde first.")
 
 
 class CsvExport(ExportPlugin):
     """nbgrader's own file quotes nothing, and has 0 for whatever is not graded."""
 
     def export(self, gradebook: Gradebook) -> None:
-        directory: CourseDirectory = self.parent.coursedir
-        course, wanted = Course(self.config, directory), list(map(str, self.assignment))
-        names = [a.name for a in gradebook.assignments if a.notebooks]
+        course, wanted = Course(self.config, self.parent.coursedir), list(map(str, self.assignment))
         try:
-            with course.lock():
-                chosen = [name for name in names if name in (wanted or names)]
-                export(course, chosen, Path(self.to or "grades.csv"), list(map(str, self.student)))
-        except CourseError as error:
+            with told_to(self.log), opened(course, is_writable=False) as record:
+                names = [name for name in record.released() if name in wanted or not wanted]
+                path, students = Path(self.to or "grades.csv"), list(map(str, self.student))
+                export.export_and_show(record, names, path, students)
+        except (CourseError, OSError) as error:
             self.parent.fail("%s", error)
+
+
+def _matching(names: list[str], pattern: str) -> list[str]:
+    return [pattern] if pattern in names else [n for n in names if fnmatchcase(n, pattern)]

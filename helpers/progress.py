@@ -7,7 +7,7 @@ from helpers.checks import CheckFailed, Fault
 from helpers.stubs import is_stub
 
 
-class Status(Enum):
+class CheckState(Enum):
     PASSED = "✓ passed"
     ANSWERED = "✓ answered"
     FAILED = "✗ failed"
@@ -16,8 +16,8 @@ class Status(Enum):
 
 
 _titles: dict[str, str] = {}
-_statuses: dict[str, Status] = {}
-_running: dict[str, Status] = {}
+_statuses: dict[str, CheckState] = {}
+_running: dict[str, CheckState] = {}
 
 
 def begin_check(number: str, title: str, *, form_only: bool = False) -> None:
@@ -25,7 +25,7 @@ def begin_check(number: str, title: str, *, form_only: bool = False) -> None:
     caveat = " (form only; marked after hand-in)" if form_only else ""
     print(f"Check {number}: {title}{caveat}")
     _titles[number] = title + caveat
-    _running[number] = Status.ANSWERED if form_only else Status.PASSED
+    _running[number] = CheckState.ANSWERED if form_only else CheckState.PASSED
 
 
 def end_cell(result: Any) -> None:
@@ -36,15 +36,15 @@ def end_cell(result: Any) -> None:
         _statuses[number] = on_success if error is None else _status(error)
 
 
-def _status(error: BaseException) -> Status:
+def _status(error: BaseException) -> CheckState:
     blank = isinstance(error, CheckFailed) and error.failure.fault is Fault.NOT_ATTEMPTED
-    return Status.NOT_ATTEMPTED if blank or is_stub(error) else Status.FAILED
+    return CheckState.NOT_ATTEMPTED if blank or is_stub(error) else CheckState.FAILED
 
 
 def show_progress(numbers: str) -> None:
     """List how each check went when it last ran. `numbers` names them all, as in "1a 1b 2"."""
-    statuses = {number: _statuses.get(number, Status.NOT_RUN) for number in numbers.split()}
+    statuses = {number: _statuses.get(number, CheckState.NOT_RUN) for number in numbers.split()}
     for number, status in statuses.items():
         print(f"{status.value:<16} {number:>4}  {_titles.get(number, '')}".rstrip())
-    passed = sum(status in (Status.PASSED, Status.ANSWERED) for status in statuses.values())
+    passed = sum(status in (CheckState.PASSED, CheckState.ANSWERED) for status in statuses.values())
     print(f"\n{passed} of {len(statuses)} checks passed.")

@@ -17,6 +17,7 @@ from grader import cli
 from grader.basics.folders import write_files
 from grader.course.folder import Course
 from grader.demo.made_up import made_up_work
+from grader.record.session import open_record
 from helpers import run_size
 
 ROOT = Path(__file__).parents[1]
@@ -74,3 +75,19 @@ def all_grades(folder):
             for notebook in submission.notebooks
             for grade in notebook.grades
         }
+
+
+def master_in(folder, assignment):
+    with open_record(Course.open(folder), is_writable=False) as record:
+        return record.master(assignment)
+
+
+def history_in(folder, assignment):
+    with open_record(Course.open(folder), is_writable=False) as record:
+        return record.history(assignment)
+
+
+def tree(folder):
+    return {
+        p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()
+    }

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 
 import pytest
 import yaml
@@ -66,3 +67,10 @@ def test_a_malformed_sample_is_named(tmp_path, text, told):
     (tmp_path / "lab.py").write_text(text)
     with pytest.raises(CourseError, match=told):
         read_samples(tmp_path / "lab.py")
+
+
+def test_no_two_classes_share_a_name():
+    sources = [path for package in ("grader", "helpers") for path in (ROOT / package).rglob("*.py")]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in sources)
+    names = Counter(re.findall(r"^class (\w+)", text, re.MULTILINE))
+    assert [name for name, uses in names.items() if uses > 1] == []

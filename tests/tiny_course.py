@@ -85,6 +85,10 @@ def quiz():
     )
 
 
+def dated(name, day):
+    return zipfile.ZipInfo(name, (2030, 1, day, 12, 0, 0))
+
+
 def zipped(files):
     """`files` maps a name, or a ZipInfo, to the content. Those with a name share one time."""
     content = io.BytesIO()
@@ -121,6 +125,23 @@ class TinyCourse:
         self.run("export", *arguments, "--to", "grades.csv", status=status)
         with (self.folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
+
+    def forget_all_but_release(self):
+        """Leave what a fresh clone has."""
+        (self.folder / "gradebook.db").unlink()
+        shutil.rmtree(self.folder / "downloaded")
+
+    def standings(self, *arguments):
+        """Each student's score in the plain export, or their status if they have none."""
+        rows = self.exported(*arguments)
+        return {r["student_id"]: float(r["score"]) if r["score"] else r["status"] for r in rows}
+
+    def release_with(self, change):
+        """`change` is given the source's cells by id, and then the list of them."""
+        source = self.read("source")
+        change({each.id: each for each in source.cells}, source.cells)
+        self.write_source(source)
+        return self.run("release", "lab")
 
     def configure(self, line):
         with (self.folder / "nbgrader_config.py").open("a") as file:
@@ -162,7 +183,8 @@ class TinyCourse:
         with gradebook(self.folder) as book:
             grade = book.find_grade(name, assignment, assignment, student)
             grade.manual_score, grade.needs_manual_grade = score, False
-            book.find_comment(name, assignment, assignment, student).manual_comment = comment
+            if comment is not None:
+                book.find_comment(name, assignment, assignment, student).manual_comment = comment
             book.db.commit()
 
     def set_term(self, text):

@@ -11,3 +11,7 @@ class UngradableError(CourseError):
 
 class AmbiguousError(UngradableError):
     """It holds work, but only the instructor can say which."""
+
+
+class MachineError(UngradableError):
+    """This machine could not run it. That says nothing about the submission."""

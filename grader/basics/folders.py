@@ -1,5 +1,6 @@
 """Writing files and folders so that, whenever the run is killed, one whole version exists."""
 
+import contextlib
 import io
 import os
 import shutil
@@ -26,8 +27,12 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def replace_file(path: Path, content: bytes) -> None:
     new = _beside(path, "new")
-    write_files(path.parent, {new.name: content})
-    new.replace(path)
+    try:
+        write_files(path.parent, {new.name: content})
+        new.replace(path)
+    except OSError as error:
+        new.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def replace_folder(
@@ -51,6 +56,16 @@ def recover(folder: Path) -> None:
         old.rename(folder)
     for leftover in (old, _beside(folder, "new")):
         shutil.rmtree(leftover, ignore_errors=True)
+
+
+def remove_folder(folder: Path) -> None:
+    """At a stroke, so that no part of it is ever taken for the whole."""
+    recover(folder)
+    if folder.exists():
+        folder.rename(leftover := _beside(folder, "new"))
+        shutil.rmtree(leftover)
+    with contextlib.suppress(OSError):
+        folder.parent.rmdir()
 
 
 def _beside(path: Path, version: str) -> Path:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 MOST_NAMES = 20
+TERM_FILE = "term.toml"
 
 
 def count(number: int, noun: str) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from grader.basics.entries import Entry, folder_entries, is_clutter, is_safe, open_zip, zip_entries
 from grader.basics.errors import CourseError
 from grader.course.folder import Course
-from grader.engine.uploads import Entry, folder_entries, is_clutter, is_safe, open_zip, zip_entries
 from grader.lms import canvas, moodle
 from grader.lms.model import Sender, System
 from grader.notebook.inert import LOOKALIKES

@@ -1,30 +1,32 @@
-"""Taking one student's upload into submitted/, and keeping it as it came in downloaded/."""
+"""Making an attempt of one student's upload, which is kept as it came in downloaded/."""
 
-import shutil
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from pathlib import Path
 from typing import TypeVar
 
+from grader.basics.digests import digest_of_files
+from grader.basics.entries import Entry
 from grader.basics.errors import AmbiguousError, UngradableError
-from grader.basics.folders import recover, replace_folder
+from grader.basics.folders import replace_folder
 from grader.course.folder import Course
-from grader.engine.master import Master, digest
+from grader.engine.master import Master
+from grader.engine.notes import Note
 from grader.engine.recognition import (
     NOTES_FILE,
     REFUSAL_FILE,
     SAME_MOMENT_SECONDS,
     HandIn,
-    read_submitted,
     recognise,
-    refusal_in,
 )
-from grader.engine.resemblance import is_worked_on
-from grader.engine.uploads import Budget, Entry, Uploads, folder_entries, read_uploads
+from grader.engine.uploads import Budget, Uploads, read_uploads
+from grader.lms.model import Sender
+from grader.record.facts import Attempt, Dossier
+from grader.record.store import Store
+from grader.record.submitted import attempt_of, timestamp_in, uploads_of
 
 Value = TypeVar("Value")
-
-LATEST_FILE = "latest.txt"
 
 
 class Age(Enum):
@@ -38,75 +40,112 @@ class Age(Enum):
 @dataclass
 class Taken:
     age: Age
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     trouble: str | None = None
     """Why the student's latest upload cannot be graded."""
     sources: dict[str, str] = field(default_factory=dict)
     """For each notebook in which a new upload has work, the file that holds it."""
     leaves_earlier_work: bool = False
+    """Whether it has no work at all, and an earlier attempt has."""
     upload: str = ""
     """The name of its folder in downloaded/."""
+    attempt: Attempt | None = None
+    """What is to be added to the record, if the upload is not known to it yet."""
 
 
-def take(
-    course: Course, master: Master, student: str, entries: list[Entry], is_a_zip: bool
-) -> Taken:
-    folder = course.folder("submitted", master.name, student)
-    archive = course.downloaded(master.name) / student
-    recover(folder)
-    uploads = _read(entries, master)
-    originals = archive / f"upload-{digest(uploads.contents)[:12]}"
-    taken, earlier = Taken(Age.NEW), None
-    if folder.exists():
-        taken.age = _age(uploads, originals, is_a_zip)
-        earlier, taken.trouble = _in_place(course, master, student)
-    if taken.age is Age.OLDER:
+@dataclass(frozen=True)
+class Intake:
+    """It writes files that nothing refers to yet, so a kill here changes no grade."""
+
+    course: Course
+    master: Master
+    store: Store
+    is_a_zip: bool
+
+    def take(self, student: str, sender: Sender, dossier: Dossier) -> Taken:
+        uploads = _read(sender.entries, self.master)
+        name = f"upload-{digest_of_files(uploads.contents)[:12]}"
+        newest = max(uploads.times.values(), default=0)
+        arrival = Attempt(upload=name, uploaded_at=newest, is_from_a_zip=self.is_a_zip)
+        originals = self.course.downloaded(self.master.name) / student / name
         if not originals.exists():
             replace_folder(originals, uploads.contents, uploads.times)
-        taken.notes.append(
-            "These files are older than those in place, or were replaced by them. To grade them "
-            f"instead, copy them to submitted/ from {_short(originals)}."
+        age, kept = _age(arrival, sender, dossier), "/".join(originals.parts[-4:-1])
+        if age is Age.NEW:
+            taken = self._new_attempt(uploads, arrival, dossier.attempt)
+            if dossier.attempt:
+                taken.notes.insert(
+                    0, Note(f"This is a later upload. The earlier is kept in {kept}.")
+                )
+            return replace(taken, upload=name)
+        taken = Taken(age, trouble=self._trouble_with(dossier.attempt), upload=name)
+        if age is Age.OLDER:
+            advice = f"To grade them instead, copy them to submitted/ from {kept}/{name}."
+            text = f"These files are older than those in place, or were replaced by them. {advice}"
+            taken.notes.append(Note(text))
+        if all(attempt.upload != name for attempt in dossier.attempts):
+            taken.attempt = replace(arrival, counts=False)
+        return taken
+
+    def _new_attempt(self, uploads: Uploads, arrival: Attempt, last: Attempt | None) -> Taken:
+        earlier = None
+        with suppress(UngradableError):
+            earlier = recognise(self.master, uploads_of(last, self.store)) if last else None
+        files, taken = _recognised(self.master, uploads, earlier)
+        timestamp = None
+        with suppress(UngradableError):  # it is reported whenever submitted/ is read
+            timestamp = timestamp_in(files.contents)
+        taken.attempt = replace(
+            attempt_of(self.course, files, self.store),
+            upload=arrival.upload,
+            uploaded_at=arrival.uploaded_at,
+            is_from_a_zip=self.is_a_zip,
+            timestamp=timestamp,
+            keeps_earlier_work=bool(earlier and earlier.notebooks.keys() - taken.sources),
+            is_vouched_for=bool(last and last.is_vouched_for and taken.leaves_earlier_work),
+            is_placed=False,
         )
-    if taken.age is Age.NEW:
-        files, taken = _recognised(master, uploads, earlier)
-        _store(folder, originals, files, uploads, taken.notes)
-    return replace(taken, upload=originals.name)
+        return taken
+
+    def _trouble_with(self, attempt: Attempt | None) -> str | None:
+        if attempt is None or attempt.trouble:
+            return attempt.trouble if attempt else None
+        try:
+            recognise(self.master, uploads_of(attempt, self.store))
+        except UngradableError as error:
+            return str(error)
+        return attempt.later_trouble or None
 
 
-def _store(
-    folder: Path, originals: Path, files: Uploads, uploads: Uploads, notes: list[str]
-) -> None:
-    if folder.exists():
-        kept = _set_aside(folder, originals.parent)
-        notes.insert(0, f"This is a later upload. The earlier is kept in {kept}.")
-    replace_folder(folder, files.contents, files.times)
-    # Written last, since these are what mark the files as collected.
-    replace_folder(originals, uploads.contents, uploads.times)
-    originals.with_name(LATEST_FILE).write_text(originals.name)
-
-
-def _age(uploads: Uploads, originals: Path, is_a_zip: bool) -> Age:
-    """Copying a folder renews its files' times, so there a version seen before is never new."""
-    latest = originals.with_name(LATEST_FILE)
-    if latest.exists() and latest.read_text() == originals.name:
+def _age(arrival: Attempt, sender: Sender, dossier: Dossier) -> Age:
+    uploaded = [attempt for attempt in dossier.attempts if attempt.upload]
+    same = [attempt for attempt in uploaded if attempt.upload == arrival.upload]
+    latest = next((attempt for attempt in reversed(uploaded) if attempt.counts), None)
+    if any(attempt.given_to for attempt in same) or (latest and latest.upload == arrival.upload):
         return Age.SAME
-    kept = (
-        entry for upload in originals.parent.glob("upload-*") for entry in folder_entries(upload)
-    )
-    lead = max(uploads.times.values(), default=0) - max((e.time for e in kept), default=0)
-    is_seen = (
-        originals.exists() and latest.exists() and (lead < SAME_MOMENT_SECONDS or not is_a_zip)
-    )
-    return Age.OLDER if is_seen or lead <= -SAME_MOMENT_SECONDS else Age.NEW
+    if latest is None:
+        return Age.NEW
+    lead = _lead(arrival, uploaded)
+    if same:
+        # Copying a folder renews its files' times, so there a version seen before is never new.
+        is_new = arrival.is_from_a_zip and lead is not None and lead >= SAME_MOMENT_SECONDS
+    else:
+        is_new = lead is None or lead > -SAME_MOMENT_SECONDS or _is_news_to_us(sender, dossier)
+    return Age.NEW if is_new else Age.OLDER
 
 
-def _in_place(course: Course, master: Master, student: str) -> tuple[HandIn | None, str | None]:
-    """The work that submitted/ holds now, and any trouble with the latest upload."""
-    try:
-        hand_in = recognise(master, read_submitted(course, master, student))
-    except UngradableError as error:
-        return None, str(error)
-    return hand_in, refusal_in(hand_in.files) or None
+def _lead(arrival: Attempt, others: Sequence[Attempt]) -> float | None:
+    """Seconds by which it is newer than the others. A folder's times and a zip's do not compare."""
+    alike = (each for each in others if each.is_from_a_zip == arrival.is_from_a_zip)
+    times = [each.uploaded_at for each in alike if each.uploaded_at is not None]
+    return (arrival.uploaded_at or 0) - max(times) if times else None
+
+
+def _is_news_to_us(sender: Sender, dossier: Dossier) -> bool:
+    """Whether the LMS tells of a hand-in after the last that it told of."""
+    now = sender.timing.handed_in if sender.timing else None
+    known = dossier.receipt.latest_time if dossier.receipt else None
+    return bool(now and known and now > known)
 
 
 def _recognised(master: Master, uploads: Uploads, earlier: HandIn | None) -> tuple[Uploads, Taken]:
@@ -116,18 +155,18 @@ def _recognised(master: Master, uploads: Uploads, earlier: HandIn | None) -> tup
         new = recognise(master, uploads)
     except UngradableError as error:
         if earlier is None or isinstance(error, AmbiguousError):
-            return uploads, Taken(Age.NEW, trouble=str(error))
+            return replace(uploads, notes=[]), Taken(Age.NEW, trouble=str(error))
         trouble = f"The later upload is unreadable, and the earlier work stands. {error}"
-        files = _laid_out(replace(earlier, notes=[trouble]))
+        files = _laid_out(replace(earlier, notes=[Note(trouble)]))
         files[REFUSAL_FILE] = trouble.encode(errors="replace")
         return Uploads(files), Taken(Age.NEW, trouble=trouble, leaves_earlier_work=True)
     sources = {
         name: found.label.split("/")[0]
         for name, found in new.notebooks.items()
-        if earlier is None or is_worked_on(master.notebooks[name], found.cells)
+        if earlier is None or master.notebooks[name].is_worked_on(found.cells)
     }
     if earlier and (kept := _without(earlier.notebooks, *sources)):
-        notes = [f"The later upload has no work in {name}, so the earlier stands." for name in kept]
+        notes = [Note(f"The later upload has no work in {n}, so the earlier stands.") for n in kept]
         files = earlier.files | new.files if sources else earlier.files
         new = HandIn(new.notebooks | kept, files, new.notes + notes)
     taken = Taken(Age.NEW, list(new.notes), sources=sources, leaves_earlier_work=not sources)
@@ -146,20 +185,9 @@ def _read(entries: list[Entry], master: Master) -> Uploads:
 def _laid_out(hand_in: HandIn) -> dict[str, bytes]:
     files = {name: found.beside.contents[found.name] for name, found in hand_in.notebooks.items()}
     if hand_in.notes:
-        files[NOTES_FILE] = "\n".join(hand_in.notes).encode(errors="replace")
+        files[NOTES_FILE] = "\n".join(note.text for note in hand_in.notes).encode(errors="replace")
     return _without(hand_in.files, NOTES_FILE, REFUSAL_FILE) | files
 
 
 def _without(items: dict[str, Value], *names: str) -> dict[str, Value]:
     return {name: item for name, item in items.items() if name not in names}
-
-
-def _set_aside(folder: Path, archive: Path) -> str:
-    """It may have been put there, or mended, by hand."""
-    kept = archive / f"replaced-{len(list(archive.glob('replaced-*'))) + 1}"
-    shutil.copytree(folder, kept, symlinks=True)
-    return _short(kept)
-
-
-def _short(kept: Path) -> str:
-    return "/".join(kept.parts[-4:])

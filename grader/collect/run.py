@@ -1,4 +1,4 @@
-"""`course collect`: from a class's download to submitted/."""
+"""`course collect`: from a class's download to recorded attempts."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,25 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
 from grader.basics.errors import CourseError
 from grader.collect.download import Download, open_download
-from grader.collect.intake import Age, Taken, take
-from grader.collect.receipts import (
-    OLDER_WORKSHEET,
-    Receipt,
-    read_receipts,
-    receipt_for,
-    write_receipts,
-)
-from grader.course.folder import Course
-from grader.course.generation import registered_master
-from grader.course.students import Student, enrol, move_work, read_students
-from grader.engine.master import Master
+from grader.collect.intake import Age, Intake, Taken
+from grader.collect.receipts import OLDER_WORKSHEET, receipt_for
+from grader.course.students import Student, enrol
+from grader.engine.notes import Note
 from grader.engine.recognition import EXCHANGE_FILES
-from grader.lms.model import Roster, Sender, System
+from grader.lms.model import Receipt, Roster, Sender, System
+from grader.record.corrections import change_id
+from grader.record.facts import Dossier, History, Result
 from grader.record.identities import PROVISIONAL, Identities, require_agreement
+from grader.record.session import Record
+from grader.record.submitted import absent_students
 
 
 @dataclass
@@ -34,7 +28,7 @@ class Collection:
     new: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
-    notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    notes: dict[str, list[Note]] = field(default_factory=lambda: defaultdict(list))
     newcomers: list[str] = field(default_factory=list)
     """Students who were not in the course before."""
     missing: list[str] = field(default_factory=list)
@@ -47,24 +41,53 @@ class Collection:
         return any(map(PROVISIONAL.fullmatch, self.new + self.unchanged))
 
 
-def collect(course: Course, assignment: str, path: Path, roster: Roster | None) -> Collection:
-    with course.gradebook() as gradebook:
-        master = registered_master(course, gradebook, assignment)
-        before = read_students(course, gradebook)
-        known = {*before, *(person.number for person in roster.people)} if roster else before
-        with open_download(course, assignment, path, known) as download:
-            collection = Collection(download.system, download.strays, students=before)
-            if roster:
-                _require_same_system(roster, download, path)
-                require_agreement(roster, {n: each.name for n, each in download.senders.items()})
-            if download.system is None:
-                _take_all(course, master, download, download.senders, collection)
-            else:
-                _collect_from_lms(course, gradebook, master, download, roster, collection)
-        collection.students = read_students(course, gradebook)
+def collect(record: Record, assignment: str, path: Path, roster: Roster | None) -> Collection:
+    course, history, before = record.course, record.history(assignment), record.students()
+    master = record.master(assignment)
+    known = {*before, *(person.number for person in roster.people)} if roster else before
+    with open_download(course, assignment, path, known) as download:
+        collection = Collection(download.system, download.strays, students=before)
+        if roster:
+            _require_same_system(roster, download, path)
+            require_agreement(roster, {n: each.name for n, each in download.senders.items()})
+        senders = download.senders
+        if download.system:
+            senders = _identified(record, history, download, roster, collection)
+        intake = Intake(course, master, record.store, download.is_a_zip)
+        taken = _take_all(intake, history, senders, collection)
+    digest, absent = record.grading_digest(assignment), absent_students(course, history)
+    for student, each in taken.items():
+        dossier, notes = history.of(student), collection.notes[student]
+        receipt = dossier.receipt
+        if download.system and each.age is not Age.OLDER:
+            receipt = receipt_for(download.system, senders[student], each, receipt, notes)
+        _add(dossier, each, receipt, digest, is_absent=student in absent)
+    record.save(history, taken)  # the one step that makes them count, each with its time
+    record.place_attempts(history)
+
+    collection.students = record.students()
+    collection.missing = sorted(set(collection.missing) - set(history.attempts))
+    timings = {student: receipt.timing for student, receipt in history.receipts.items()}
+    collection.late = sorted(s for s, t in timings.items() if download.system and t and t.is_late)
     if (before or download.system is None) and not collection.has_provisional_ids:
         collection.newcomers = [student for student in collection.new if student not in before]
     return collection
+
+
+def _add(
+    dossier: Dossier, taken: Taken, receipt: Receipt | None, digest: str, *, is_absent: bool
+) -> None:
+    if taken.attempt:
+        dossier.attempts.append(taken.attempt)
+    if (attempt := dossier.attempt) is None:
+        return
+    has_lost_its_time = attempt.has_lost_its_time and taken.age is Age.OLDER
+    is_placed = attempt.is_placed and not is_absent
+    dossier.amend(
+        attempt, receipt=receipt, is_placed=is_placed, has_lost_its_time=has_lost_its_time
+    )
+    if taken.age is Age.NEW and taken.trouble and not taken.leaves_earlier_work:
+        dossier.add_result(Result(attempt.digest, digest, refusal=taken.trouble))
 
 
 def _require_same_system(roster: Roster, download: Download, path: Path) -> None:
@@ -75,64 +98,29 @@ def _require_same_system(roster: Roster, download: Download, path: Path) -> None
         )
 
 
-def _collect_from_lms(
-    course: Course,
-    gradebook: Gradebook,
-    master: Master,
-    download: Download,
-    roster: Roster | None,
-    collection: Collection,
-) -> None:
+def _identified(
+    record: Record, history: History, download: Download, roster: Roster | None, report: Collection
+) -> dict[str, Sender]:
+    """The senders by student id, each with their time. All in the roster are enrolled."""
     assert download.system
-    receipts, students = read_receipts(course, master.name), collection.students
     timings = roster.timings() if roster else {}
-    identities = Identities(master.name, download.system, students, receipts)
+    identities = Identities(history.name, download.system, report.students, history.receipts)
     listed = identities.in_roster(roster) if roster else {}
     ids = {n: identities.without_roster(n, s.name) for n, s in download.senders.items()} | listed
-    enrol(gradebook, _students(download, roster, ids, students))
-    _keep_work_with_its_student(course, gradebook, master.name, identities, ids, receipts)
-    senders = {ids[number]: sender for number, sender in download.senders.items()}
-    for sender in senders.values():
+    enrol(record.gradebook, _students(download, roster, ids, report.students))
+    for number, old in identities.earlier.items():
+        if (new := ids.get(number, old)) != old:
+            change_id(record, history, old, new)  # it was collected without a roster
+    for number, sender in download.senders.items():
         # These are nbgrader's own, and a student could upload a time of their choosing.
         sender.entries = [entry for entry in sender.entries if entry.parts[0] not in EXCHANGE_FILES]
-        sender.timing = timings.get(sender.number, sender.timing)
-    for student, taken in _take_all(course, master, download, senders, collection).items():
-        sender, notes = senders[student], collection.notes[student]
-        if roster and sender.number not in listed:
-            notes.append(f"They are not in {roster.table.file}.")
+        sender.timing = timings.get(number, sender.timing)
+        if roster and number not in listed:
+            report.notes[ids[number]].append(Note(f"They are not in {roster.table.file}."))
         elif roster and not sender.timing:
-            notes.append(OLDER_WORKSHEET)
-        receipts[student] = receipt_for(
-            download.system, sender, taken, receipts.get(student), notes
-        )
-    write_receipts(course, master.name, receipts)
-    present = set(course.students("submitted", master.name))
-    expected = {ids[p.number] for p in roster.people if not p.is_preview} if roster else set()
-    collection.missing = sorted(expected - present)
-    collection.late = sorted(s for s, r in receipts.items() if r.timing and r.timing.is_late)
-
-
-def _keep_work_with_its_student(
-    course: Course,
-    gradebook: Gradebook,
-    assignment: str,
-    identities: Identities,
-    ids: Mapping[str, str],
-    receipts: dict[str, Receipt],
-) -> None:
-    """What was collected without a roster moves to the lasting id, once that is known."""
-    for number, old in identities.earlier.items():
-        if (new := ids.get(number, old)) == old:
-            continue
-        if all(course.folder("submitted", assignment, each).exists() for each in (old, new)):
-            raise CourseError(
-                f"{old} and {new} are one student, with {assignment} in submitted/ twice. Move "
-                "one of the two folders away, and collect again."
-            )
-        move_work(course, gradebook, assignment, old, new)
-        if old in receipts:
-            receipts[new] = receipts.pop(old)
-    write_receipts(course, assignment, receipts)
+            report.notes[ids[number]].append(OLDER_WORKSHEET)
+    report.missing = [ids[p.number] for p in roster.people if not p.is_preview] if roster else []
+    return {ids[number]: sender for number, sender in download.senders.items()}
 
 
 def _students(
@@ -157,17 +145,11 @@ def _students(
 
 
 def _take_all(
-    course: Course,
-    master: Master,
-    download: Download,
-    senders: Mapping[str, Sender],
-    collection: Collection,
+    intake: Intake, history: History, senders: Mapping[str, Sender], collection: Collection
 ) -> dict[str, Taken]:
-    """Returns the uploads that are now their students' latest."""
-
     def take_one(student: str) -> Taken | None:
         try:
-            return take(course, master, student, senders[student].entries, download.is_a_zip)
+            return intake.take(student, senders[student], history.dossiers.get(student, Dossier()))
         except OSError as error:
             collection.unreadable[student] = f"It could not be stored: {error.strerror}."
             return None
@@ -181,4 +163,4 @@ def _take_all(
         collection.notes[student] += taken.notes
         if taken.trouble:
             collection.unreadable[student] = taken.trouble
-    return {student: taken for student, taken in results.items() if taken.age is not Age.OLDER}
+    return results

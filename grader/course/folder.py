@@ -6,8 +6,9 @@ import glob
 import logging
 import os
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,7 +16,6 @@ from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import Exchange
-from nbgrader.utils import find_all_files
 from sqlalchemy import make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
@@ -75,6 +75,10 @@ class Course:
     def excluded(self) -> set[str]:
         return set(self.directory.student_id_exclude.split(","))
 
+    def replaceable_files(self, assignment: str) -> frozenset[str]:
+        """The instructor's files for which a student's own version is used."""
+        return frozenset(self.config.Autograde.get("exclude_overwriting", {}).get(assignment, []))
+
     def with_settings(self, **sections: dict[str, object]) -> "Course":
         config = copy.deepcopy(self.config)
         config.merge(Config(sections))
@@ -93,16 +97,21 @@ class Course:
         """Where the uploads are kept as they came."""
         return self.root / DOWNLOADED / assignment
 
+    @property
+    def exports(self) -> Path:
+        return self.root / "exports"
+
     def feedback_archive(self, assignment: str) -> Path:
         return self.root / str(self.directory.feedback_directory) / f"{assignment}.zip"
 
-    def assignments(self, only: str | None = None) -> list[str]:
+    def assignments(self, only: str | None = None, others: Collection[str] = ()) -> list[str]:
+        """Those in source/, and any `others` that are known."""
         found = [
             name
             for name in _names(self.folder("source", ANY))
             if any(self.folder("source", name).glob("*.ipynb"))
         ]
-        if not found:
+        if not (found := sorted({*found, *others})):
             raise CourseError(
                 f"There is no {self.directory.source_directory}/<assignment>/<notebook>.ipynb in "
                 f"{self.root}. Run this command in a course folder."
@@ -120,10 +129,19 @@ class Course:
         """The students who have handed in any assignment."""
         return {s for name in self.assignments() for s in self.students("submitted", name)}
 
+    def is_ignored(self, name: str) -> bool:
+        """As nbgrader has it: each part of the path is matched, and * matches no leading dot."""
+        return any(
+            fnmatch(part, pattern) and (pattern.startswith(".") or not part.startswith("."))
+            for part in name.split("/")
+            for pattern in self.directory.ignore
+        )
+
     def files(self, folder: Path) -> dict[str, Path]:
         """The files below a folder that nbgrader does not ignore, by relative name."""
-        paths = map(Path, sorted(find_all_files(str(folder), self.directory.ignore)))
-        return {path.relative_to(folder).as_posix(): path for path in paths}
+        paths = sorted(Path(top, name) for top, _, names in os.walk(folder) for name in names)
+        named = ((path.relative_to(folder).as_posix(), path) for path in paths)
+        return {name: path for name, path in named if not self.is_ignored(name)}
 
     def read_files(self, folder: Path) -> dict[str, bytes]:
         return {name: path.read_bytes() for name, path in self.files(folder).items()}

@@ -1,11 +1,10 @@
 """Who is in the course, as the gradebook and submitted/ have it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from nbgrader import api
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import insert, select, update
 
 from grader.course.folder import Course
 from grader.notebook.inert import LOOKALIKES
@@ -22,6 +21,10 @@ class Student:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip()
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.id
 
     @property
     def label(self) -> str:
@@ -51,23 +54,3 @@ def enrol(gradebook: api.Gradebook, students: Iterable[Student]) -> None:
         elif not facts.items() <= asdict(known[student.id]).items():
             gradebook.db.execute(update(api.Student).filter_by(id=student.id).values(facts))
     gradebook.db.commit()
-
-
-def move_work(
-    course: Course, gradebook: api.Gradebook, assignment: str, old: str, new: str
-) -> None:
-    """Give one assignment's files and marks to another id. If cut short, it can be repeated."""
-    submissions, assignment_id = api.SubmittedAssignment, gradebook.find_assignment(assignment).id
-    theirs = update(submissions).filter_by(student_id=old, assignment_id=assignment_id)
-    gradebook.db.execute(theirs.values(student_id=new))
-    if not gradebook.db.scalar(select(submissions.id).filter_by(student_id=old)):
-        gradebook.db.execute(delete(api.Student).filter_by(id=old))
-    gradebook.db.commit()
-    steps = ("feedback", "autograded", "submitted")
-    moves = [[course.folder(step, assignment, name) for name in (old, new)] for step in steps]
-    for source, target in [*moves, [course.downloaded(assignment) / name for name in (old, new)]]:
-        if source.exists() and not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.rename(target)
-            with suppress(OSError):
-                source.parent.rmdir()

@@ -9,8 +9,8 @@ from nbgrader.utils import is_solution
 
 from grader.course.folder import Course
 from grader.demo.samples import Sample, answered, read_samples, samples_file
-from grader.engine.master import read_notebook
 from grader.notebook.cells import grade_id
+from grader.notebook.reading import read_notebook
 
 SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 WORST_SLIP_RATE = 0.5

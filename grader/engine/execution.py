@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 from grader.engine.limits import Limits
 from grader.engine.steps import Step, steps_of
 from grader.notebook import outputs
-from grader.notebook.cells import is_skipped, is_test, noted
+from grader.notebook.annotations import about_notebook
+from grader.notebook.cells import is_skipped, is_test
 from grader.sandbox.kernel import Error, Kernel, Mode, Reply
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.meter import Stop
@@ -33,7 +34,7 @@ def execute(
     notebook: NotebookNode, launcher: Launcher, scratch: Scratch, limits: Limits
 ) -> dict[int, Outcome]:
     """The outcome of each code cell that grading runs, by its position."""
-    run = Run(launcher, scratch, limits, noted(notebook, "left_to_students"))
+    run = Session(launcher, scratch, limits, about_notebook(notebook).left_to_students)
     outcomes = {}
     try:
         for position, cell in enumerate(notebook.cells):
@@ -44,11 +45,11 @@ def execute(
     return outcomes
 
 
-class Run:
+class Session:
     """A student's process. If a cell kills it, a new one catches up on the cells before."""
 
     def __init__(
-        self, launcher: Launcher, scratch: Scratch, limits: Limits, left_to_students: list[str]
+        self, launcher: Launcher, scratch: Scratch, limits: Limits, left_to_students: Sequence[str]
     ) -> None:
         self._start = partial(Kernel, launcher, scratch, limits.allowance, left_to_students)
         self._kernel = self._start()

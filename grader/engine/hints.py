@@ -5,22 +5,15 @@ is made of the instructor's fixed words, a built-in error's name and the student
 """
 
 from collections.abc import Sequence
-from typing import TypedDict
 
 from nbformat import NotebookNode
 
 from grader.engine.limits import Limits
-from grader.notebook.cells import is_test, leading_blank_lines, noted
+from grader.notebook.annotations import Hint, about
+from grader.notebook.cells import is_test, leading_blank_lines
 from grader.sandbox.kernel import Error
 from grader.sandbox.meter import Stop
 from helpers.checks import Check, Failure, Fault
-
-
-class Hint(TypedDict):
-    kind: str
-    label: str
-    text: str
-    code: str
 
 
 def from_failures(failures: Sequence[Failure]) -> Hint:
@@ -65,10 +58,10 @@ def _place(error: Error, cells: Sequence[NotebookNode]) -> tuple[str, str]:
             if 1 <= number <= source.count("\n") + 1:
                 lines.append((cells[position], number, source.split("\n")[number - 1].strip()))
     for cell, number, line in lines:
-        if noted(cell, "theirs"):
+        if about(cell).theirs:
             return f" at line {number} of your cell", line
     for cell, _, line in lines:
-        shown = map(str.strip, noted(cell, "released", "").split("\n"))
-        if is_test(cell) and not noted(cell, "has_checks") and line in shown:
+        shown = map(str.strip, (about(cell).released or "").split("\n"))
+        if is_test(cell) and not about(cell).has_checks and line in shown:
             return " at this line of the test", line
     return "", ""

@@ -8,18 +8,23 @@ from pathlib import Path, PurePosixPath
 from nbformat import NotebookNode
 
 from grader.engine.execution import execute
-from grader.engine.master import Master, digest
-from grader.engine.rebuild import rebuild
-from grader.engine.recognition import recognise
+from grader.engine.master import Master
+from grader.engine.notes import Note
+from grader.engine.parts import Part
+from grader.engine.recognition import HandIn, recognise
 from grader.engine.scoring import score
+from grader.engine.updating import Rebuilt, bring_up_to_date
 from grader.engine.uploads import Uploads
-from grader.notebook.cells import note, noted
+from grader.notebook.annotations import about, about_notebook
+from grader.notebook.cells import cell_key, grade_id, is_scored
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.scratch import Scratch, remove
 
 # Students bring these in themselves, and importing one takes longer than most notebooks' cells.
 # The server is not confined, so it imports nothing else at a student's word.
 OFTEN_ADDED = ("pandas", "scipy.optimize", "scipy.special", "scipy.stats")
+NO_ANSWER = "not handed in"
+UNTOUCHED = "{} is just as it was released, with no answer in it. Was it the right file?"
 
 
 @dataclass(frozen=True)
@@ -28,22 +33,17 @@ class Graded:
     """The graded notebooks by file name. One that was not handed in is absent."""
     files: dict[str, bytes]
     """The other files that they were run beside."""
-    fingerprint: str
-
-
-def fingerprint(master: Master, uploads: Uploads) -> str:
-    """Stands for all that a grade was worked out from."""
-    return digest({"": master.fingerprint.encode(), **uploads.contents})
+    parts: dict[str, Part]
+    """By cell key."""
+    notes: list[Note]
+    warnings: list[str]
+    """Those notes that go with the score, wherever it is shown."""
 
 
 def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
     hand_in = recognise(master, uploads, with_outputs=True)
-    notebooks = {
-        name: rebuild(notebook, hand_in.notebooks[name].cells)
-        for name, notebook in master.notebooks.items()
-        if name in hand_in.notebooks
-    }
-    files = _working_files(master, hand_in.files)
+    rebuilt, files = _rebuilt(master, hand_in), _working_files(master, hand_in.files)
+    notebooks = {name: each.notebook for name, each in rebuilt.items()}
     launcher.preload(_slow_imports(notebooks.values()))
     folder = Path(tempfile.mkdtemp(dir=launcher.home))
     try:
@@ -52,14 +52,41 @@ def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
             score(notebook, execute(notebook, launcher, scratch, master.limits), master.limits)
     finally:
         remove(folder)
-    first = next(iter(notebooks.values()))
-    absent = [f"{name} was not handed in." for name in master.notebooks if name not in notebooks]
-    note(first, notes=hand_in.notes + noted(first, "notes") + absent)
-    return Graded(notebooks, files, fingerprint(master, uploads))
+    warnings = [UNTOUCHED.format(name) for name, each in rebuilt.items() if each.is_untouched]
+    warnings += [f"{name} was not handed in." for name in master.notebooks if name not in rebuilt]
+    repairs = [text for each in notebooks.values() for text in about_notebook(each).notes]
+    first = about_notebook(next(iter(notebooks.values())))
+    first.notes = [*warnings, *(note.text for note in hand_in.notes), *first.notes]
+    notes = [*map(Note, warnings), *hand_in.notes, *map(Note, repairs)]
+    return Graded(notebooks, files, _parts(master, rebuilt), notes, warnings)
+
+
+def examine(master: Master, uploads: Uploads) -> dict[str, Part]:
+    """What can be said of the answers without running them."""
+    return _parts(master, _rebuilt(master, recognise(master, uploads)))
+
+
+def _rebuilt(master: Master, hand_in: HandIn) -> dict[str, Rebuilt]:
+    return {
+        name: bring_up_to_date(editions, hand_in.notebooks[name].cells, hand_in.files)
+        for name, editions in master.notebooks.items()
+        if name in hand_in.notebooks
+    }
+
+
+def _parts(master: Master, rebuilt: dict[str, Rebuilt]) -> dict[str, Part]:
+    found = {cell_key(f, name): part for f, each in rebuilt.items() for name, part in each.parts()}
+    absent = {
+        cell_key(file, grade_id(cell)): Part(NO_ANSWER, 0, is_unseen=editions.is_new)
+        for file, editions in master.notebooks.items()
+        if file not in rebuilt
+        for cell in filter(is_scored, editions.current.notebook.cells)
+    }
+    return found | absent
 
 
 def _slow_imports(notebooks: Iterable[NotebookNode]) -> list[str]:
-    cells = (cell for notebook in notebooks for cell in notebook.cells if noted(cell, "theirs"))
+    cells = (cell for notebook in notebooks for cell in notebook.cells if about(cell).theirs)
     lines = "\n".join(line for c in cells for line in c.source.split("\n") if "import " in line)
     return [name for name in OFTEN_ADDED if all(part in lines for part in name.split("."))]
 

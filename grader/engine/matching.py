@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from nbformat import NotebookNode
 
 from grader.engine.handin import HandedCell
-from grader.notebook.cells import as_released, grade_id, noted
+from grader.notebook.annotations import about
+from grader.notebook.cells import as_released, grade_id, instructors_texts
 from grader.notebook.names import names_in
 
 SIMILAR_ENOUGH = 0.6
@@ -39,14 +40,14 @@ def match_cells(
 
 
 def is_changed(original: NotebookNode, cell: HandedCell) -> bool:
-    return cell.source.strip() != as_released(original).strip()
+    return cell.source.strip() not in instructors_texts(original)
 
 
 def _match_moved(
     master: Sequence[NotebookNode], handed: Sequence[HandedCell], matches: dict[HandedCell, int]
 ) -> None:
     """Unchanged cells and their copies, wherever they stand."""
-    by_text = {as_released(cell).strip(): position for position, cell in enumerate(master)}
+    by_text = {text: n for n, cell in enumerate(master) for text in instructors_texts(cell)}
     for cell in handed:
         if cell not in matches and (position := by_text.get(cell.source.strip())) is not None:
             matches[cell] = position
@@ -81,7 +82,7 @@ def _sameness(original: NotebookNode, cell: HandedCell) -> float:
 
 def similarity(original: NotebookNode, cell: HandedCell) -> float:
     """Answers to different exercises can look much alike, so theirs goes by the names defined."""
-    if asked := noted(original, "asks_for"):
+    if asked := about(original).asks_for:
         if not (defined := names_in(cell.source).defined).isdisjoint(asked):
             return 1
         if defined:

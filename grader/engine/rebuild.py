@@ -11,6 +11,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from grader.engine.handin import HandedCell
 from grader.engine.matching import is_changed, match_cells
 from grader.engine.ordering import in_working_order
+from grader.notebook.annotations import about, about_notebook
 from grader.notebook.cells import (
     as_released,
     grade_id,
@@ -18,8 +19,6 @@ from grader.notebook.cells import (
     is_protected,
     is_skipped,
     is_test,
-    note,
-    noted,
     statements,
 )
 from grader.notebook.names import names_in
@@ -62,16 +61,16 @@ def rebuild(master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
             notes.append(f"The cell {label} was copied. Edited copies count as added cells.")
             worked = [c for c in copies[position] if is_changed(master.cells[position], c)]
             if len({each.source.strip() for each in worked}) > 1:
-                note(cell, has_versions=True)
+                about(cell).has_versions = True
         if is_solution(cell) or is_task(cell):
             below = [added.source for added in additions[position] if added.source.strip()]
-            note(cell, added_below=below)
+            about(cell).added_below = below
         notebook.cells += [*apart, cell] if is_test(cell) else [cell, *apart]
         notebook.cells += additions[position]
     _refer_stray_prose(notebook.cells, notes)
     notebook.cells = in_working_order(notebook.cells, notes)
     _number_cells(notebook)
-    note(notebook, notes=notes)
+    about_notebook(notebook).notes = notes
     return notebook
 
 
@@ -84,8 +83,8 @@ def _are_moved(
 
 def _refer_stray_prose(cells: Sequence[NotebookNode], notes: list[str]) -> None:
     """A blank written answer is no zero while the student's own text could be the answer."""
-    prose = [cell for cell in cells if cell.cell_type == "markdown" and noted(cell, "theirs")]
-    strays = [c.source for c in prose if noted(c, "added") and c.source.strip()]
+    prose = [cell for cell in cells if cell.cell_type == "markdown" and about(cell).theirs]
+    strays = [c.source for c in prose if about(c).added and c.source.strip()]
     for above, cell in zip([None, *cells], cells, strict=False):
         is_written = cell.cell_type == "markdown" and is_solution(cell) and is_grade(cell)
         if is_written and not is_answered(cell):
@@ -93,7 +92,7 @@ def _refer_stray_prose(cells: Sequence[NotebookNode], notes: list[str]) -> None:
             if above and not is_solution(above) and any(above is each for each in prose):
                 texts.append(above.source)
             if texts:
-                note(cell, added_below=texts)
+                about(cell).added_below = texts
                 notes.append(f"The cell {grade_id(cell)} is blank. Its answer may be in another.")
 
 
@@ -138,7 +137,7 @@ def _own_cell(cell_type: str, source: str) -> NotebookNode:
     cell = NotebookNode(cell_type=cell_type, source=source, metadata=NotebookNode())
     if cell_type == "code":
         cell.update(outputs=[], execution_count=None)
-    note(cell, theirs=True, added=True)
+    about(cell).theirs = about(cell).added = True
     return cell
 
 
@@ -147,11 +146,11 @@ def _move_in(cell: NotebookNode, version: HandedCell) -> None:
         return
     if not is_protected(cell) and is_changed(cell, version):
         cell.source = version.source
-        note(cell, theirs=True)
-    if cell.cell_type == "markdown" and version.attachments and noted(cell, "theirs"):
+        about(cell).theirs = True
+    if cell.cell_type == "markdown" and version.attachments and about(cell).theirs:
         cell.attachments = from_dict(version.attachments)
     if cell.cell_type == "code" and version.outputs:
-        note(cell, saved_outputs=version.outputs)
+        about(cell).saved_outputs = version.outputs
         if is_skipped(cell):
             cell.outputs = [stream(SAVED_OUTPUT_LABEL), *version.outputs]
 
@@ -161,9 +160,10 @@ def _carried_over(cell: NotebookNode, version: HandedCell) -> str:
     if not (is_protected(cell) or is_skipped(cell)) or not is_changed(cell, version):
         return ""
     if cell.cell_type != "code":
-        given = set(as_released(cell).split("\n"))
+        given = set("\n".join([as_released(cell), *about(cell).other_texts]).split("\n"))
         return "\n".join(line for line in version.source.split("\n") if line not in given).strip()
-    taken, known = names_in(cell.source).bound, set(map(ast.unparse, statements(cell.source)))
+    taken = names_in(cell.source).bound
+    known = {ast.unparse(s) for t in (cell.source, *about(cell).other_texts) for s in statements(t)}
     added = [s for s in statements(version.source) if ast.unparse(s) not in known]
     imports = [ast.unparse(s) for s in added if isinstance(s, ast.Import | ast.ImportFrom)]
     others = (ast.unparse(s) for s in added if _is_a_definition(s))

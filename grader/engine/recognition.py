@@ -7,19 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
+from grader.basics.entries import open_zip, zip_entries
 from grader.basics.errors import AmbiguousError, UngradableError
-from grader.course.folder import Course
+from grader.engine.editions import Editions
 from grader.engine.handin import HandedCell, may_be_a_notebook, read_cells
 from grader.engine.master import Master
-from grader.engine.resemblance import is_worked_on, resemblance
-from grader.engine.uploads import (
-    Budget,
-    Uploads,
-    folder_entries,
-    open_zip,
-    read_uploads,
-    zip_entries,
-)
+from grader.engine.notes import Note, NoteKind
+from grader.engine.resemblance import resemblance
+from grader.engine.uploads import Budget, Uploads, read_uploads
 
 NOTES_FILE = "collected.txt"
 """What `course collect` did to the files beside it, one note on a line."""
@@ -30,7 +25,7 @@ STAMP_FILE = ".graded-from"
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 """What nbgrader's own exchange puts beside a hand-in."""
 OWN_FILES = (NOTES_FILE, REFUSAL_FILE, *EXCHANGE_FILES)
-RECOGNISED = "was recognised as"
+OVERRULING = "If it is the right one, run `course grade {} --student ID --accept`."
 # Browsers and Canvas number a file that comes again: "lab (2).ipynb", "lab-2.ipynb".
 COPY_NUMBER = re.compile(r"(.*?)(?: ?\((\d{1,2})\)|-(\d{1,2}))?")
 # Files that were copied or unpacked together differ in time by less than this.
@@ -56,13 +51,7 @@ class HandIn:
     """By the name under which each was released."""
     files: dict[str, bytes]
     """The student's other files, placed as their notebook saw them."""
-    notes: list[str]
-
-
-def read_submitted(course: Course, master: Master, student: str) -> Uploads:
-    folder = course.folder("submitted", master.name, student)
-    entries = folder_entries(folder, course.files(folder).values())
-    return read_uploads(entries, Budget(master.limits))
+    notes: list[Note]
 
 
 def refusal_in(files: dict[str, bytes]) -> str:
@@ -73,21 +62,28 @@ def recognise(master: Master, uploads: Uploads, *, with_outputs: bool = False) -
     """Making saved outputs safe is slow, and only grading needs them."""
     troubles: list[str] = []
     versions: dict[str, list[Found]] = {}
+    is_in_doubt = False
     for found in _Search(master, troubles, with_outputs).notebooks(uploads):
-        likeness = {name: resemblance(nb, found.cells) for name, nb in master.notebooks.items()}
+        likeness = {name: _likeness(each, found) for name, each in master.notebooks.items()}
         name = max(likeness, key=lambda name: (likeness[name], name == found.name))
-        if likeness[name] > 0:
+        if likeness[name] > 0 or (uploads.is_vouched_for and _may_be_meant(master, found, uploads)):
             versions.setdefault(name, []).append(found)
         else:
-            troubles.append(f"{found.label} has none of the exercises. Is it another assignment?")
+            troubles.append(
+                f"{found.label} does not look like {master.name}. Is it another assignment?"
+            )
+            is_in_doubt = True
     if not versions:
         held = ", ".join(name for name in list(uploads.contents)[:5] if name not in OWN_FILES)
         if refusal := refusal_in(uploads.contents):
             troubles.append(refusal)
         causes = troubles[:5] or [f"There is no notebook, only {held or 'an empty folder'}."]
+        if is_in_doubt:
+            causes.append(OVERRULING.format(master.name))
         raise UngradableError(" ".join([*uploads.notes[:5], *causes]))
     collected = uploads.contents.get(NOTES_FILE, b"")[:5000].decode(errors="replace").splitlines()
-    notes = [*collected, *uploads.notes, *(f"Not used: {trouble}" for trouble in troubles)][:20]
+    found_now = [*uploads.notes, *(f"Not used: {trouble}" for trouble in troubles)]
+    notes = [*(Note(line, NoteKind.COLLECTED) for line in collected), *map(Note, found_now)][:20]
     chosen = {name: _latest(master, name, each, notes) for name, each in sorted(versions.items())}
     return HandIn(chosen, _other_files(uploads, list(chosen.values())), notes)
 
@@ -121,14 +117,23 @@ class _Search:
         return inside
 
 
+def _likeness(editions: Editions, found: Found) -> float:
+    return resemblance(editions.worked_from(found.cells).notebook, found.cells)
+
+
+def _may_be_meant(master: Master, found: Found, uploads: Uploads) -> bool:
+    """Where a notebook has its released name, the instructor vouches for that one alone."""
+    return found.label in master.notebooks or master.notebooks.keys().isdisjoint(uploads.contents)
+
+
 def _is_a_zip(name: str, content: bytes) -> bool:
     suffix = PurePosixPath(name).suffix.lower()
     return suffix == ".zip" or (suffix in ("", ".ipynb") and content.startswith(b"PK"))
 
 
-def _latest(master: Master, name: str, versions: list[Found], notes: list[str]) -> Found:
+def _latest(master: Master, name: str, versions: list[Found], notes: list[Note]) -> Found:
     """An untouched copy of the assignment never displaces work, however new it is."""
-    worked = [each for each in versions if is_worked_on(master.notebooks[name], each.cells)]
+    worked = [each for each in versions if master.notebooks[name].is_worked_on(each.cells)]
     rivals = worked or versions
     best = rivals[0]
     for other in rivals[1:]:
@@ -142,9 +147,10 @@ def _latest(master: Master, name: str, versions: list[Found], notes: list[str]) 
             )
     if others := [each.label for each in versions if each is not best]:
         kind = "latest" if len(rivals) > 1 else "only answered"
-        notes.append(f"{best.label} is graded as the {kind} upload, not {', '.join(others[:5])}.")
+        passed_over = ", ".join(others[:5])
+        notes.append(Note(f"{best.label} is graded as the {kind} upload, not {passed_over}."))
     elif best.label != name:
-        notes.append(f"{best.label} {RECOGNISED} {name}.")
+        notes.append(Note(f"{best.label} was recognised as {name}.", NoteKind.RENAMED))
     return best
 
 

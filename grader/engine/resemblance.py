@@ -7,7 +7,8 @@ from nbgrader.utils import is_solution
 
 from grader.engine.handin import HandedCell
 from grader.engine.matching import SIMILAR_ENOUGH, is_changed, match_cells, similarity
-from grader.notebook.cells import as_released, is_test, noted
+from grader.notebook.annotations import about
+from grader.notebook.cells import as_released, is_test
 from grader.notebook.names import names_in
 
 STUB_LINES = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
@@ -15,15 +16,13 @@ STUB_LINES = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HE
 OWN_PROSE, REPLACED_PROSE = 0.25, -1.5
 
 
-def is_worked_on(master: NotebookNode, handed: Sequence[HandedCell]) -> bool:
-    released = {"", *(as_released(cell).strip() for cell in master.cells)}
-    return any(cell.source.strip() not in released for cell in handed)
-
-
 def resemblance(master: NotebookNode, handed: Sequence[HandedCell]) -> float:
-    """Above 0 if they do. The student's own cells, however many, count against nothing."""
+    """How strongly the cells match this notebook. Above 0 means that they belong to it.
+
+    The student's own cells, however many, count against nothing.
+    """
     originals = {cell: master.cells[i] for cell, i in match_cells(master.cells, handed).items()}
-    asked = {name for cell in master.cells for name in noted(cell, "asks_for", ())}
+    asked = {name for cell in master.cells for name in about(cell).asks_for}
     votes = [vote for c in handed if (vote := _vote(originals.get(c), c, asked)) is not None]
     if max(votes, default=-1) < 0 and any(map(_is_graded, master.cells)):
         return 0
@@ -31,7 +30,7 @@ def resemblance(master: NotebookNode, handed: Sequence[HandedCell]) -> float:
     own = sum(_is_version_of(originals.get(cell), cell) for cell in prose)
     given = sum(cell.cell_type == "markdown" and not _is_graded(cell) for cell in master.cells)
     replaced = max(min(len(prose), given) - own, 0)
-    exercises = sum(bool(noted(cell, "asks_for")) for cell in master.cells)
+    exercises = sum(bool(about(cell).asks_for) for cell in master.cells)
     has_other_tests = any(is_test(o) and not _is_version_of(o, c) for c, o in originals.items())
     is_in_doubt = has_other_tests or -1 in votes or sum(votes) < exercises / 2
     return 0.1 + sum(votes) + OWN_PROSE * own + REPLACED_PROSE * replaced * is_in_doubt
@@ -61,6 +60,6 @@ def _is_graded(cell: NotebookNode | None) -> bool:
 def _is_version_of(original: NotebookNode | None, cell: HandedCell) -> bool:
     return original is not None and (
         not is_changed(original, cell)
-        or cell.checksum == noted(original, "released_checksum")
+        or cell.checksum == about(original).released_checksum
         or similarity(original, cell) >= SIMILAR_ENOUGH
     )

@@ -8,10 +8,10 @@ from nbgrader.utils import is_grade, is_solution
 
 from grader.engine import hints
 from grader.engine.execution import Outcome
-from grader.engine.hints import Hint
 from grader.engine.limits import Limits
 from grader.notebook import outputs
-from grader.notebook.cells import grade_id, is_answered, is_test, note, noted, points
+from grader.notebook.annotations import Hint, about, about_notebook
+from grader.notebook.cells import grade_id, is_answered, is_test, points
 from grader.sandbox.kernel import Error
 from grader.sandbox.meter import Stop
 
@@ -29,7 +29,7 @@ def score(notebook: NotebookNode, outcomes: dict[int, Outcome], limits: Limits) 
         if is_solution(cell):
             answer, answer_error = cell, outcome.error if outcome else None
             if is_grade(cell):
-                note(cell, score=None if is_answered(cell) else 0.0)
+                about(cell).score = None if is_answered(cell) else 0.0
         if outcome is None:
             continue
         cell.outputs = outcome.outputs
@@ -37,23 +37,20 @@ def score(notebook: NotebookNode, outcomes: dict[int, Outcome], limits: Limits) 
             cell.outputs.append(outputs.error(outcome.error.kind, outcome.error.text))
         hint = _hint(outcome, answer_error if is_test(cell) else None, notebook, limits)
         if is_test(cell):
-            note(cell, score=0.0 if hint else _credit(cell, outcome))
-            if answer and noted(answer, "has_versions") and noted(cell, "score") < points(cell):
-                note(cell, needs_review=True)
-                _tell(
-                    notebook,
-                    f"There are several answers to {grade_id(answer)}. A person will look.",
-                )
+            about(cell).score = earned = 0.0 if hint else _credit(cell, outcome)
+            if answer and about(answer).has_versions and earned < points(cell):
+                name = grade_id(answer)
+                _tell(notebook, f"There are several answers to {name}. A person will look.")
         if outcome.error and outcome.error.kind in WORTH_TELLING:
             told = hints.from_error(outcome.error, None, [], limits)["text"]
             _tell(notebook, f"In the cell {grade_id(cell) or position + 1}: {told}")
-        if hint and (is_test(cell) or noted(cell, "theirs")):
-            note(cell, hint=hint)
+        if hint and (is_test(cell) or about(cell).theirs):
+            about(cell).hint = hint
 
 
 def _tell(notebook: NotebookNode, message: str) -> None:
-    if message not in (notes := noted(notebook, "notes")) and len(notes) < MAX_NOTES:
-        notes.append(message)
+    if message not in (notes := about_notebook(notebook).notes) and len(notes) < MAX_NOTES:
+        about_notebook(notebook).notes = [*notes, message]
 
 
 def _hint(

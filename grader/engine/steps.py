@@ -14,7 +14,8 @@ from nbformat import NotebookNode
 
 import helpers
 from grader.basics.errors import CourseError
-from grader.notebook.cells import as_python, is_protected, is_test, noted
+from grader.notebook.annotations import about
+from grader.notebook.cells import as_python, is_protected, is_test
 from grader.notebook.names import globals_of
 from grader.sandbox.kernel import Mode
 from helpers.checks import Check
@@ -37,7 +38,7 @@ class Step:
 
 
 def steps_of(cell: NotebookNode) -> tuple[Step, ...]:
-    if noted(cell, "has_checks"):
+    if about(cell).has_checks:
         return split_test(cell.source)
     if is_test(cell):
         return (Step(as_python(WRAPPING_MAGIC.sub("pass", cell.source)), Mode.TEST),)

@@ -1,37 +1,12 @@
 """Files as they were uploaded, in folders and zips, read within the limits."""
 
-import contextlib
-import io
-import os
-import stat
-import unicodedata
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import PurePosixPath
 
+from grader.basics.entries import Entry, is_clutter, is_safe
 from grader.basics.errors import UngradableError
 from grader.engine.limits import Limits
-
-CLUTTER = {
-    *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
-    *(".git", ".ipynb_checkpoints", ".venv", "venv", ".virtual_documents", "__pycache__"),
-}
-LONGEST_NAME, LONGEST_PATH = 240, 900
-ENCRYPTED, NAMES_IN_UTF8 = 0x1, 0x800
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A file that has not been read yet."""
-
-    parts: tuple[str, ...]
-    size: int
-    time: float
-    read: Callable[[], bytes]
-    is_a_file: bool = True
 
 
 @dataclass
@@ -41,6 +16,8 @@ class Uploads:
     contents: dict[str, bytes] = field(default_factory=dict)
     times: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    is_vouched_for: bool = False
+    """Whether the instructor has said that this is the assignment, however it may look."""
 
 
 class Budget:
@@ -81,73 +58,3 @@ def read_uploads(entries: Iterable[Entry], budget: Budget) -> Uploads:
             name = str(path.with_stem(f"{path.stem} [{(copy := copy + 1)}]"))
         uploads.contents[name], uploads.times[name] = entry.read(), entry.time
     return uploads
-
-
-def is_clutter(parts: tuple[str, ...]) -> bool:
-    return any(part in CLUTTER or part.startswith("._") for part in parts)
-
-
-def is_safe(parts: tuple[str, ...]) -> bool:
-    sizes = [len(part.encode(errors="replace")) for part in parts]
-    return (
-        bool(parts)
-        and max(sizes) <= LONGEST_NAME
-        and sum(sizes) <= LONGEST_PATH
-        and not any(part.strip(". ") == "" or PureWindowsPath(part).anchor for part in parts)
-        and not any(unicodedata.category(c) in ("Cc", "Cs") for c in "".join(parts))
-    )
-
-
-def folder_entries(folder: Path, paths: Iterable[Path] | None = None) -> Iterator[Entry]:
-    if paths is None:
-        paths = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
-    for path in sorted(paths):
-        status, parts = path.lstat(), path.relative_to(folder).parts
-        read = partial(_read_file, path)
-        yield Entry(parts, status.st_size, status.st_mtime, read, stat.S_ISREG(status.st_mode))
-
-
-def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for info in archive.infolist():
-        name = info.filename
-        if not info.flag_bits & NAMES_IN_UTF8:
-            with contextlib.suppress(UnicodeError):  # a Mac writes UTF-8, and does not say so
-                name = name.encode("cp437").decode()
-        if not name.endswith(("/", "\\")):
-            parts = tuple(part for part in name.replace("\\", "/").split("/") if part != ".")
-            yield Entry(parts, info.file_size, _time_of(info), partial(_unpack, archive, info))
-
-
-def open_zip(name: str, source: Path | io.BytesIO) -> zipfile.ZipFile:
-    try:
-        return zipfile.ZipFile(source)
-    except Exception:  # zipfile reports damage with errors of many classes
-        raise UngradableError(f"{name} is a broken zip.") from None
-
-
-def _read_file(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UngradableError(f"{path.name} cannot be read: {error.strerror}.") from None
-
-
-def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    where = f"{info.filename[:80]}, in a zip,"
-    if info.flag_bits & ENCRYPTED:
-        raise UngradableError(f"{where} needs a password.")
-    # zipfile unpacks the other methods without regard to the size that was declared.
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UngradableError(f"{where} is packed in an unusual way. Zip it with the usual one.")
-    try:
-        with archive.open(info) as file:
-            return file.read(info.file_size + 1)
-    except Exception:
-        raise UngradableError(f"{where} is damaged.") from None
-
-
-def _time_of(info: zipfile.ZipInfo) -> float:
-    try:
-        return datetime(*info.date_time).timestamp()
-    except ValueError:
-        return 0.0

@@ -5,20 +5,19 @@ from dataclasses import dataclass, field
 
 from grader.basics.errors import CourseError
 from grader.basics.wording import points
-from grader.collect.receipts import read_receipts
-from grader.course.folder import Course
-from grader.course.students import Student, read_students
-from grader.feedback.writing import withdraw_outdated_zip
+from grader.course.students import Student
 from grader.lms.model import Roster, System, Timing
 from grader.record.identities import Identities, require_agreement
-from grader.record.standings import Status, read_standings
+from grader.record.session import Record
+from grader.record.standings import Standings, Status
 
 
 @dataclass
 class Filled:
     assignment: str
     column: str
-    written: int = 0
+    written: set[str] = field(default_factory=set)
+    """The students whose grade was filled in."""
     maximum: float = 0
     left: dict[str, str] = field(default_factory=dict)
     """Why each other student's cell was left alone."""
@@ -26,20 +25,19 @@ class Filled:
     """Students who handed in, and have no row in the file."""
 
 
-def fill(course: Course, roster: Roster, assignments: Sequence[str]) -> list[Filled]:
+def columns_for(record: Record, roster: Roster, assignments: Sequence[str]) -> dict[str, int]:
     """An assignment for which Canvas's file has no column is passed over, if there are others."""
     if roster.system is System.MOODLE and len(assignments) > 1:
-        assignments = [_assignment_of(course, roster, assignments)]
-    columns = roster.grade_columns(assignments)
-    return [_fill_column(course, roster, name, column) for name, column in columns.items()]
+        assignments = [_assignment_of(record, roster, assignments)]
+    return roster.grade_columns(assignments)
 
 
-def _assignment_of(course: Course, worksheet: Roster, assignments: Sequence[str]) -> str:
+def _assignment_of(record: Record, worksheet: Roster, assignments: Sequence[str]) -> str:
     numbers = {person.number for person in worksheet.people}
     fitting = [
         name
         for name in assignments
-        if any(receipt.number in numbers for receipt in read_receipts(course, name).values())
+        if any(receipt.number in numbers for receipt in record.history(name).receipts.values())
     ]
     if len(fitting) != 1:
         raise CourseError(
@@ -49,12 +47,9 @@ def _assignment_of(course: Course, worksheet: Roster, assignments: Sequence[str]
     return fitting[0]
 
 
-def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -> Filled:
-    with course.gradebook() as gradebook:
-        standings = read_standings(course, gradebook, assignment)
-        students = read_students(course, gradebook)
-    withdraw_outdated_zip(course, standings)
-    receipts = read_receipts(course, assignment)
+def fill(record: Record, roster: Roster, standings: Standings, column: int) -> Filled:
+    assignment, students = standings.name, record.students()
+    receipts = record.history(assignment).receipts
     require_agreement(
         roster, {r.number: students[s].name for s, r in receipts.items() if s in students}
     )
@@ -68,11 +63,12 @@ def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -
         standing = unplaced.pop(student := ids[person.number], None)
         label = Student(student, person.first_name, person.last_name).label
         now = timings.get(person.number, Timing()).handed_in
+        is_collected = standing is not None or person.number in times
         if person.is_preview:
             continue
         if why := roster.why_closed(person, column):
             filled.left[label] = why
-        elif now and (standing is None or now > (times.get(person.number) or now)):
+        elif now and (not is_collected or now > (times.get(person.number) or now)):
             filled.left[label] = "handed in since the download, so collect a new one"
         elif standing is None or standing.status is not Status.GRADED:
             filled.left[label] = standing.status if standing else Status.MISSING
@@ -81,7 +77,7 @@ def _fill_column(course: Course, roster: Roster, assignment: str, column: int) -
             # Moodle would skip a grade that extra credit has put above the maximum.
             share = min(max(standing.score / (standings.maximum or 1), 0), 1)
             person.row[column] = points(share * filled.maximum)
-            filled.written += 1
+            filled.written.add(student)
     filled.absent = [standing.student.label for standing in unplaced.values()]
     if unplaced and len(unplaced) == sum(s.status is not Status.MISSING for s in standings.each):
         raise CourseError(

@@ -2,14 +2,12 @@
 
 import csv
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.basics.folders import replace_file
-from grader.course.folder import Course
-from grader.feedback.writing import withdraw_outdated_zip
 from grader.lms.table import as_text
-from grader.record.standings import Standing, Standings, Status, read_standings
+from grader.record.standings import Standing, Standings, Status
 
 # nbgrader's own columns come first, in its order.
 COLUMNS = (
@@ -20,29 +18,20 @@ COLUMNS = (
 Row = dict[str, object]
 
 
-def export(
-    course: Course, assignments: Sequence[str], path: Path, only: Collection[str] = ()
-) -> list[Row]:
-    rows: list[Row] = []
-    with course.gradebook() as gradebook:
-        for name in assignments:
-            standings = read_standings(course, gradebook, name)
-            withdraw_outdated_zip(course, standings)
-            chosen = (each for each in standings.each if not only or each.student.id in only)
-            rows += (_row(standings, standing) for standing in chosen)
+def write_plain(classes: Iterable[Standings], path: Path) -> None:
+    rows = (_row(standings, standing) for standings in classes for standing in standings.each)
     text = io.StringIO()
     # Quoted throughout, or a spreadsheet that splits at semicolons could find a formula.
     writer = csv.DictWriter(text, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
     replace_file(path, text.getvalue().encode("utf-8-sig", "replace"))
-    return rows
 
 
 def _row(standings: Standings, standing: Standing) -> Row:
     student, lateness = standing.student, standing.lateness
     row: Row = {
-        "assignment": standings.master.name,
+        "assignment": standings.name,
         "duedate": lateness.due or standings.due,
         "timestamp": lateness.handed_in,
         "student_id": student.id,

@@ -7,13 +7,13 @@ from nbformat import NotebookNode
 from grader.feedback.exercises import Work, view
 from grader.notebook.inert import inert
 from grader.pages.rendering import render
-from grader.record.marks import Marks
+from grader.record.scoresheets import Scoresheet
 
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
 
 
-def annotated(notebook: NotebookNode, marks: Marks, name: str, student: str) -> bytes:
-    shown = view(notebook, marks, name, student)
+def annotated(notebook: NotebookNode, sheet: Scoresheet, name: str, student: str) -> bytes:
+    shown = view(notebook, sheet, name, student)
     cells = [_prose(render("feedback-opening.md", **shown))]
     for exercise in shown["exercises"]:
         cells.append(_prose(render("feedback-exercise.md", exercise=exercise)))

@@ -1,27 +1,26 @@
 """`course feedback`: a self-contained page for each graded notebook, and the zip for the LMS."""
 
-import shutil
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from grader.collect.receipts import read_receipts
-from grader.course.folder import Course
-from grader.engine.master import digest, read_notebook
+from grader.basics.folders import replace_file
 from grader.engine.recognition import EXCHANGE_FILES
 from grader.feedback.annotating import annotated
 from grader.feedback.exercises import view
+from grader.feedback.outdated import stamp_of, stamp_of_class, withdraw_outdated
 from grader.lms.model import System
 from grader.lms.returning import files_to_return
+from grader.notebook.reading import read_notebook
 from grader.pages.rendering import render
 from grader.record.autograded import is_from
-from grader.record.gradebook import Records
-from grader.record.marks import Marks
-from grader.record.standings import Standing, Standings, Status, read_standings
+from grader.record.scoresheets import Scoresheet
+from grader.record.session import Record
+from grader.record.standings import Standing, Standings, Status
 
 
 @dataclass
@@ -30,6 +29,7 @@ class Written:
     unfinished: list[str] = field(default_factory=list)
     """Students whose pages say that their score is not final."""
     left_out: dict[str, Status] = field(default_factory=dict)
+    withdrawn: list[Path] = field(default_factory=list)
     archive: Path | None = None
     system: System | None = None
     not_in_archive: list[str] = field(default_factory=list)
@@ -37,21 +37,25 @@ class Written:
 
 
 def write_feedback(
-    course: Course, assignment: str, on_done: Callable[[], object] = lambda: None
+    record: Record,
+    assignment: str,
+    only: Collection[str] | None = None,
+    on_done: Callable[[], object] = lambda: None,
 ) -> Written:
-    written, receipts = Written(), read_receipts(course, assignment)
-    with course.gradebook() as gradebook:
-        standings = read_standings(course, gradebook, assignment)
-        graded_from = Records(course, gradebook, assignment).fingerprints()
-    if receipts:
+    """The zip is for the whole class, so with `only` none is written."""
+    course, standings = record.course, record.standings([assignment])[assignment]
+    receipts = record.history(assignment).receipts
+    written = Written(withdrawn=withdraw_outdated(course, standings))
+    if receipts and only is None:
         written.system = next(iter(receipts.values())).system
         written.archive = course.feedback_archive(assignment)
+    handed_in = (each for each in standings.each if each.status is not Status.MISSING)
     with _new_zip(written.archive, standings) if written.archive else nullcontext() as archive:
-        for standing in (each for each in standings.each if each.status is not Status.MISSING):
+        for standing in (each for each in handed_in if only is None or each.student.id in only):
             student, status = standing.student, standing.status
             graded = course.folder("autograded", assignment, student.id)
-            if not standing.marks or not is_from(graded, graded_from.get(student.id, "")):
-                written.left_out[student.label] = Status.NOT_GRADED if standing.marks else status
+            if not standing.result or not is_from(graded, standing.result):
+                written.left_out[student.label] = Status.NOT_GRADED if standing.result else status
                 continue
             receipt = receipts.get(student.id)
             is_for_canvas = bool(receipt and receipt.system is System.CANVAS)
@@ -68,29 +72,10 @@ def write_feedback(
     return written
 
 
-def render_page(notebook: NotebookNode, marks: Marks, name: str, student: str) -> str:
-    return render("feedback.html", **view(notebook, marks, name, student))
-
-
-def withdraw_outdated_zip(course: Course, standings: Standings) -> None:
-    """So that the grades and the feedback that are uploaded together agree."""
-    path = course.feedback_archive(standings.master.name)
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            is_current = archive.comment == _stamp(standings)
-        if not is_current:
-            path.unlink()
-
-
-def _stamp(standings: Standings) -> bytes:
-    shown = {
-        f"{each.student.id} {name}": repr(
-            (sorted(marks.cells.items()), sorted(marks.comments.items()), marks.notices)
-        ).encode()
-        for each in standings.each
-        for name, marks in each.marks.items()
-    }
-    return digest(shown).encode()
+def render_page(
+    notebook: NotebookNode, sheet: Scoresheet, name: str, student: str, stamp: str = ""
+) -> str:
+    return render("feedback.html", stamp=stamp, **view(notebook, sheet, name, student))
 
 
 @contextmanager
@@ -99,7 +84,7 @@ def _new_zip(path: Path, standings: Standings) -> Iterator[zipfile.ZipFile]:
     unfinished = path.with_name(f".{path.name}")
     # Pictures, which are most of a page, gain nothing from slower packing.
     with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.comment = _stamp(standings)
+        archive.comment = stamp_of_class(standings)
         yield archive
     unfinished.replace(path)
 
@@ -107,22 +92,17 @@ def _new_zip(path: Path, standings: Standings) -> Iterator[zipfile.ZipFile]:
 def _write_own(
     graded: Path, folder: Path, standing: Standing, written: Written, is_for_canvas: bool
 ) -> dict[str, bytes]:
-    folder.mkdir(parents=True, exist_ok=True)
-    feedback, student = {}, standing.student.name or standing.student.id
-    for name, marks in standing.marks.items():
+    feedback, student, stamp = {}, standing.student.shown_name, stamp_of(standing)
+    for name, sheet in standing.sheets.items():
         path, page = graded / f"{name}.ipynb", folder / f"{name}.html"
         if not path.exists():
-            page.unlink(missing_ok=True)
             continue
         notebook = read_notebook(path)
-        if standing.status is Status.ON_HOLD:
-            marks = replace(marks, doubt=standing.note)
-        page.write_bytes(html := render_page(notebook, marks, name, student).encode())
+        replace_file(page, html := render_page(notebook, sheet, name, student, stamp).encode())
         written.pages.append(page)
-        feedback[path.name] = annotated(notebook, marks, name, student) if is_for_canvas else html
+        feedback[path.name] = annotated(notebook, sheet, name, student) if is_for_canvas else html
     # `nbgrader release_feedback` looks for these beside the pages.
     for name in EXCHANGE_FILES:
         if (graded / name).exists():
-            (folder / name).unlink(missing_ok=True)
-            shutil.copyfile(graded / name, folder / name)
+            replace_file(folder / name, (graded / name).read_bytes())
     return feedback

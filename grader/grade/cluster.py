@@ -16,9 +16,11 @@ from pathlib import Path
 from distributed import Client
 from distributed.versions import VersionMismatchWarning
 
+from grader.basics.digests import digest_of_files
 from grader.basics.errors import CourseError
+from grader.engine.dependencies import helpers_files, python_files
 from grader.engine.job import Graded, grade
-from grader.engine.master import Master, digest, helpers_files
+from grader.engine.master import Master
 from grader.engine.uploads import Uploads
 from grader.sandbox.launcher import Launcher
 
@@ -93,12 +95,10 @@ def versions(distributions: Iterable[str]) -> Versions:
 
 @functools.cache
 def _own_code() -> Versions:
-    root = Path(__file__).parents[1]
-    code = {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*.py")}
     return {
         "Python": ".".join(platform.python_version_tuple()[:2]),
-        "the course's grader": digest(code)[:12],
-        "the course's helpers": digest(helpers_files())[:12],
+        "the course's grader": digest_of_files(python_files(Path(__file__).parents[1]))[:12],
+        "the course's helpers": digest_of_files(helpers_files())[:12],
     }
 
 

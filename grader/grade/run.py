@@ -1,29 +1,25 @@
 """`course grade`: many jobs at once, and one writer for their results."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from dataclasses import dataclass, field
-from itertools import compress, islice
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from grader.basics.errors import CourseError, UngradableError
+from grader.basics.errors import CourseError, MachineError, UngradableError
 from grader.basics.folders import recover
-from grader.course.folder import Course
-from grader.course.generation import registered_master
-from grader.course.students import Student, enrolled
-from grader.course.term import read_term
-from grader.engine.job import Graded, fingerprint
-from grader.engine.master import Master, has_unreleased_tests
-from grader.engine.recognition import read_submitted
+from grader.course.students import enrolled
+from grader.engine.job import Graded
+from grader.engine.master import Master
+from grader.engine.notes import Note
 from grader.grade.pool import LocalPool, Pool
-from grader.notebook.cells import noted
-from grader.notebook.inert import LOOKALIKES
+from grader.record import submissions
 from grader.record.autograded import is_from, write_autograded
-from grader.record.gradebook import Records
-from grader.record.marks import Marks, read_marks
-from grader.record.penalties import settle
-from grader.record.standings import why_on_hold
+from grader.record.facts import History, Result
+from grader.record.scoresheets import scoresheets
+from grader.record.session import Record
+from grader.record.standings import Standings
+from grader.record.submitted import uploads_of
 
 CHECK_EVERY_SECONDS = 5
 
@@ -35,133 +31,145 @@ class Run:
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     ungradable: dict[str, str] = field(default_factory=dict)
-    on_hold: dict[str, str] = field(default_factory=dict)
-    notes: dict[str, list[str]] = field(default_factory=dict)
+    notes: dict[str, list[Note]] = field(default_factory=dict)
     scores_before: dict[str, float] = field(default_factory=dict)
-    marks: dict[str, dict[str, Marks]] = field(default_factory=dict)
-    students: dict[str, Student] = field(default_factory=dict)
-    has_unreleased_tests: bool = False
 
 
 def grade_class(
-    course: Course,
+    record: Record,
     assignment: str,
     students: Sequence[str],
     *,
     open_pool: Callable[[Master], Pool] = LocalPool,
     force: bool = False,
     on_done: Callable[[], object] = lambda: None,
-) -> Run:
-    read_term(course)  # a slip in it is better found before the work than after
-    only = students[0] if len(students) == 1 else None
-    with course.gradebook() as gradebook:
-        master = registered_master(course, gradebook, assignment)
-        records = Records(course, gradebook, assignment)
-        known, marks = records.fingerprints(), read_marks(gradebook, assignment, only)
-        run = Run(
-            scores_before={s: sum(m.score for m in own.values()) for s, own in marks.items()},
-            has_unreleased_tests=has_unreleased_tests(course, master),
-        )
-        for student in students:
-            recover(course.folder("autograded", assignment, student))
-        for student in [] if force else _unchanged(course, master, students, known):
-            run.unchanged.append(student)
+) -> tuple[Run, Standings]:
+    record.standings([assignment])  # a slip in term.toml is better found before the work
+    grading = _Grading(record, record.history(assignment))
+    grading.run.scores_before = _scores_shown(record, grading.history)
+    waiting = []
+    for student in students:
+        if grading.needs_a_job(student, force):
+            waiting.append(student)
+        else:
             on_done()
-        if waiting := sorted(set(students) - set(run.unchanged)):
-            with closing(open_pool(master)) as pool:
-                for student, result in _results(course, master, waiting, pool):
-                    _save(course, master, records, student, result, known.get(student), run)
-                    on_done()
-        run.marks = read_marks(gradebook, assignment, only) if run.graded else marks
-        settle(course, gradebook, assignment, run.marks)
-        run.students = enrolled(gradebook)
-    for student in [*run.graded, *run.unchanged]:
-        folder = course.folder("submitted", assignment, student)
-        if why := why_on_hold(folder, run.marks.get(student, {})):
-            run.on_hold[student] = why
-    return run
+    if waiting:
+        with closing(open_pool(record.master(assignment))) as pool:
+            for student, job in grading.jobs(waiting, pool):
+                grading.finish(student, job)
+                on_done()
+    standings = record.standings([assignment])[assignment]
+    penalties = {
+        (standing.student.id, notebook): sheet.late_penalty
+        for standing in standings.each
+        for notebook, sheet in standing.sheets.items()
+    }
+    submissions.show_penalties(record.gradebook, assignment, penalties)
+    return grading.run, standings
 
 
-def _unchanged(
-    course: Course, master: Master, students: Sequence[str], known: Mapping[str, str]
-) -> list[str]:
-    def is_current(student: str) -> bool:
-        if not is_from(course.folder("autograded", master.name, student), known[student]):
-            return False
+def vouch_for(record: Record, assignment: str, student: str) -> None:
+    """Have their attempt graded as this assignment, even if it looks like another."""
+    dossier = (history := record.history(assignment)).of(student)
+    if dossier.attempt and not dossier.attempt.is_vouched_for:
+        dossier.amend(dossier.attempt, is_vouched_for=True)
+        record.save(history, [student])
+
+
+class _Grading:
+    def __init__(self, record: Record, history: History) -> None:
+        self._record, self.history, self.run = record, history, Run()
+        self._attempts, self._digest = history.attempts, record.grading_digest(history.name)
+        self._timestamps = submissions.timestamps(record.gradebook, history.name)
+        is_open = record.course.config.Autograde.get("create_student", True)
+        self._admitted = None if is_open else enrolled(record.gradebook)
+
+    def needs_a_job(self, student: str, force: bool) -> bool:
+        result = None if force else self.history.of(student).result_for(self._digest)
+        recover(folder := self._record.course.folder("autograded", self.history.name, student))
+        if cause := self._attempts[student].trouble or (result and result.refusal):
+            self._refuse(student, cause)
+        elif self._admitted is not None and student not in self._admitted:
+            advice = "Add them with `nbgrader db student add`."
+            cause = "This student is not in the gradebook, and Autograde.create_student is off."
+            self._refuse(student, f"{cause} {advice}")
+        elif result and is_from(folder, result):
+            self.run.unchanged.append(student)
+        else:
+            return True
+        return False
+
+    def jobs(self, students: Sequence[str], pool: Pool) -> Iterator[tuple[str, Future[Graded]]]:
+        """As they finish. Only a few are under way at a time, so memory stays flat."""
+
+        def start(student: str) -> Future[Graded]:
+            return pool.submit(uploads_of(self._attempts[student], self._record.store))
+
+        queue = iter(students)
+        running = {start(student): student for student in islice(queue, 2 * pool.size)}
+        while running:
+            done, _ = wait(running, CHECK_EVERY_SECONDS, FIRST_COMPLETED)
+            if not done:
+                pool.check()
+            running |= {start(student): student for student in islice(queue, len(done))}
+            for future in done:
+                yield running.pop(future), future
+
+    def finish(self, student: str, job: Future[Graded]) -> None:
+        result = Result(self._attempts[student].digest, self._digest)
         try:
-            return fingerprint(master, read_submitted(course, master, student)) == known[student]
-        except (OSError, UngradableError):
-            return False
+            graded = _outcome(job)
+            result = replace(result, parts=graded.parts, warnings=graded.warnings)
+            folder = self._record.course.folder("autograded", self.history.name, student)
+            write_autograded(folder, graded, result)
+        except (MachineError, OSError) as error:
+            self._refuse(student, str(error))
+        except UngradableError as error:
+            self.history.of(student).add_result(replace(result, refusal=str(error)))
+            self._record.save(self.history, [student])
+            self._refuse(student, str(error))
+        else:
+            self._save(student, result)
+            self.run.notes[student] = graded.notes + self._note_on_the_time(student)
+            self.run.graded.append(student)
 
-    graded = [student for student in students if student in known]
-    with ThreadPoolExecutor(2) as threads:  # reading and hashing leave the other thread free
-        return list(compress(graded, threads.map(is_current, graded)))
+    def _save(self, student: str, result: Result) -> None:
+        with self._record.changing(self.history, [student]):
+            self.history.of(student).add_result(result)
+        if (now := self._attempts[student].timestamp) != self._timestamps.get(student):
+            gradebook = self._record.gradebook
+            submissions.set_submission(gradebook, self.history.name, student, timestamp=now)
+            gradebook.db.commit()
 
+    def _note_on_the_time(self, student: str) -> list[Note]:
+        if (earlier := self._timestamps.get(student)) and not self._attempts[student].timestamp:
+            return [Note(f"It has no timestamp.txt, so its time of {earlier} is dropped.")]
+        return []
 
-def _results(
-    course: Course, master: Master, students: Sequence[str], pool: Pool
-) -> Iterator[tuple[str, Future[Graded]]]:
-    """Jobs as they finish. Only a few are under way at a time, so memory stays flat."""
-
-    def start(student: str) -> Future[Graded]:
-        try:
-            if student.translate(LOOKALIKES) != student:
-                raise UngradableError('An id cannot hold <, " or \\. Rename the folder.')
-            uploads = read_submitted(course, master, student)
-        except (OSError, UngradableError) as error:
-            refused: Future[Graded] = Future()
-            refused.set_exception(error)
-            return refused
-        return pool.submit(uploads)
-
-    queue = iter(students)
-    running = {start(student): student for student in islice(queue, 2 * pool.size)}
-    while running:
-        done, _ = wait(running, CHECK_EVERY_SECONDS, FIRST_COMPLETED)
-        if not done:
-            pool.check()
-        running |= {start(student): student for student in islice(queue, len(done))}
-        for future in done:
-            yield running.pop(future), future
+    def _refuse(self, student: str, cause: str) -> None:
+        is_kept = self.history.of(student).scored is not None
+        self.run.ungradable[student] = cause + " The earlier result is kept." * is_kept
 
 
-def _save(
-    course: Course,
-    master: Master,
-    records: Records,
-    student: str,
-    result: Future[Graded],
-    known: str | None,
-    run: Run,
-) -> None:
+def _outcome(job: Future[Graded]) -> Graded:
     try:
-        graded = _outcome(result)
-        records.admit(student, graded)
-        if graded.fingerprint != known:
-            _withdraw_feedback(course, master, student)
-        write_autograded(course.folder("autograded", master.name, student), graded)
-    except (OSError, UngradableError) as error:
-        earlier = "" if known is None else " The earlier result stands."
-        run.ungradable[student] = f"{error}{earlier}"
-    else:
-        notes = [
-            note for notebook in graded.notebooks.values() for note in noted(notebook, "notes")
-        ]
-        run.notes[student] = notes + records.save(student, graded)
-        run.graded.append(student)
-
-
-def _outcome(result: Future[Graded]) -> Graded:
-    try:
-        return result.result()
+        return job.result()
     except CourseError:
         raise
     except Exception as error:  # whatever one student hands in, the rest are graded
-        raise UngradableError(f"Grading it failed with {error!r}.") from error
+        raise MachineError(f"Grading it failed with {error!r}.") from error
 
 
-def _withdraw_feedback(course: Course, master: Master, student: str) -> None:
-    course.feedback_archive(master.name).unlink(missing_ok=True)
-    for name in master.notebooks:
-        page = course.folder("feedback", master.name, student) / Path(name).with_suffix(".html")
-        page.unlink(missing_ok=True)
+def _scores_shown(record: Record, history: History) -> dict[str, float]:
+    """By the results and the late penalties of the last run."""
+    lost = submissions.penalties(record.gradebook, history.name)
+    return {
+        student: sum(
+            sheet.earned - lost.get((student, notebook), ("", 0))[1]
+            for notebook, sheet in scoresheets(
+                history.release, result, dossier.latest_marks
+            ).items()
+        )
+        for student, dossier in history.dossiers.items()
+        if (result := dossier.scored)
+    }

@@ -1,12 +1,12 @@
 """Canvas's download of submissions, and its gradebook export."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from grader.basics.entries import Entry
 from grader.basics.errors import CourseError
-from grader.course.term import TERM_FILE, Term
-from grader.engine.uploads import Entry
+from grader.basics.wording import TERM_FILE
 from grader.lms.model import Person, Sender, System, Timing
 from grader.lms.table import Row, Table, folded, tidy
 
@@ -48,8 +48,10 @@ def is_header(row: Row, _following: Row) -> bool:
 class GradebookFile:
     system = System.CANVAS
 
-    def __init__(self, table: Table, term: Term, assignments: Sequence[str]) -> None:
-        self.table, self._settings, self._assignments = table, term.canvas, assignments
+    def __init__(
+        self, table: Table, columns: Mapping[str, str], assignments: Sequence[str]
+    ) -> None:
+        self.table, self._settings, self._assignments = table, columns, assignments
         table.put_first(HEADERS)  # Canvas finds these by their place
         matches = map(ASSIGNMENT.fullmatch, table.header)
         self._graded = {column: found for column, found in enumerate(matches) if found}

@@ -7,7 +7,7 @@ from datetime import datetime
 from dateparser.date import DateDataParser
 
 from grader.basics.errors import CourseError
-from grader.course.term import TERM_FILE
+from grader.basics.wording import TERM_FILE
 
 IN_FIGURES = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-](\d\d|\d{4})\b(.*)")
 TIME_OF_DAY = re.compile(r"\d\d?\s*[:.h時时]\s*\d\d")

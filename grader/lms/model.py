@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
-from grader.engine.uploads import Entry
+from grader.basics.entries import Entry
 from grader.lms.table import Row, Table
 
 
@@ -74,3 +74,21 @@ class Roster(Protocol):
         """Why this student's grade is to be left alone, if it is."""
 
     def as_csv(self) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What the LMS said of a hand-in. It is kept apart from the files, which students control."""
+
+    system: System
+    number: str
+    upload: str
+    """The latest upload's folder in downloaded/."""
+    returns: dict[str, tuple[str, str]]
+    """For each notebook, the upload that held it: what the LMS put before its name, and that."""
+    timing: Timing | None
+    """None if it is not known, as for Moodle without the worksheet."""
+    is_of_earlier_work: bool = False
+    """Whether a later upload held no new work, so that the LMS now gives the time of that one."""
+    latest_time: str | None = None
+    """The latest time of hand-in that a worksheet has given."""

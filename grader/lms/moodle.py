@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from grader.basics.entries import Entry
 from grader.basics.errors import CourseError
-from grader.basics.wording import DAY, HOUR, MINUTE
-from grader.course.term import TERM_FILE, Term
-from grader.engine.uploads import Entry
+from grader.basics.wording import DAY, HOUR, MINUTE, TERM_FILE
 from grader.lms.model import Person, Sender, System, Timing
 from grader.lms.table import Row, Table, folded, tidy
 
@@ -58,8 +57,8 @@ def is_header(row: Row, following: Row) -> bool:
 class Worksheet:
     system = System.MOODLE
 
-    def __init__(self, table: Table, term: Term) -> None:
-        self.table, self._settings = table, term.worksheet
+    def __init__(self, table: Table, settings: Mapping[str, str]) -> None:
+        self.table, self._settings = table, dict(settings)
         self._is_english = table.column("Identifier") is not None
         self._identifier = table.column("Identifier") or 0
         self._email = self._email_column()

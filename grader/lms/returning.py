@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.basics.folders import zipped
-from grader.collect.receipts import Receipt
-from grader.lms.model import System
+from grader.lms.model import Receipt, System
 
 
 def files_to_return(receipt: Receipt, feedback: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -3,11 +3,10 @@
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.basics.errors import CourseError
-from grader.course.folder import Course
-from grader.course.term import read_term
 from grader.lms import canvas, moodle
 from grader.lms.model import Roster
 from grader.lms.table import read_table
@@ -20,15 +19,17 @@ def is_a_roster(path: Path) -> bool:
     return any(read_table(path, is_header) for is_header in (canvas.is_header, moodle.is_english))
 
 
-def read_roster(course: Course, path: Path) -> Roster:
+def read_roster(
+    path: Path, assignments: Sequence[str], columns: Mapping[str, str], headers: Mapping[str, str]
+) -> Roster:
+    """`columns` and `headers` are term.toml's [canvas] and [worksheet]."""
     if zipfile.is_zipfile(path):
         raise CourseError(f"{path.name} is a workbook or a zip. Please save it as CSV.")
-    term = read_term(course)
     roster: Roster
     if table := read_table(path, canvas.is_header):
-        roster = canvas.GradebookFile(table, term, course.assignments())
+        roster = canvas.GradebookFile(table, columns, assignments)
     elif table := read_table(path, moodle.is_header):
-        roster = moodle.Worksheet(table, term)
+        roster = moodle.Worksheet(table, headers)
     else:
         raise CourseError(
             f"{path.name} is neither a Moodle assignment's grading worksheet, with a column "

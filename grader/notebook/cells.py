@@ -2,20 +2,23 @@
 
 import ast
 import contextlib
-import re
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
-HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
+from grader.notebook.annotations import about
 
 
 def grade_id(cell: NotebookNode) -> str | None:
     name: str | None = cell.metadata.get("nbgrader", {}).get("grade_id")
     return name
+
+
+def cell_key(file: str, name: str | None) -> str:
+    """Names a cell within its assignment, as in "lab/why" for the grade id why in lab.ipynb."""
+    return f"{file.removesuffix('.ipynb')}/{name}"
 
 
 def points(cell: NotebookNode) -> float:
@@ -51,21 +54,18 @@ def is_for_distinction(cell: NotebookNode) -> bool:
 
 def as_released(cell: NotebookNode) -> str:
     """A master cell's text as students got it, without hidden tests or a mark scheme."""
-    return str(noted(cell, "released", cell.source))
+    released = about(cell).released
+    return str(cell.source) if released is None else released
+
+
+def instructors_texts(cell: NotebookNode) -> list[str]:
+    """All that this cell has said in any release."""
+    return [as_released(cell).strip(), *about(cell).other_texts]
 
 
 def is_answered(cell: NotebookNode) -> bool:
     """Whether the student changed an answer cell, or wrote in a cell of their own below it."""
-    return bool(noted(cell, "theirs") or noted(cell, "added_below"))
-
-
-def note(node: NotebookNode, **facts: object) -> None:
-    """Record facts about a cell or a notebook. docs/architecture.md lists them."""
-    node.metadata["course"] = {**node.metadata.get("course", {}), **facts}
-
-
-def noted(node: NotebookNode, fact: str, default: object = None) -> Any:
-    return node.metadata.get("course", {}).get(fact, default)
+    return bool(about(cell).theirs or about(cell).added_below)
 
 
 def leading_blank_lines(source: str) -> int:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import requires
@@ -13,16 +13,20 @@ import nbformat
 from nbformat import NotebookNode
 
 from grader.basics.bundle import DISTRIBUTION
+from grader.basics.entries import is_safe
 from grader.basics.errors import CourseError
-from grader.basics.folders import write_files, zipped
+from grader.basics.folders import replace_file, zipped
 from grader.course.folder import Course
-from grader.course.generation import UNRECORDED, generated, registered_master
-from grader.engine.master import Master, has_unreleased_tests, helpers_files, read_notebook
-from grader.engine.uploads import is_safe
-from grader.notebook.cells import HEADING, is_for_distinction, total_points
+from grader.course.leaks import LOOKS_LIKE_A_MARKER, check_other_files
+from grader.engine.dependencies import helpers_files
+from grader.engine.master import Master
+from grader.notebook.cells import is_for_distinction, total_points
+from grader.notebook.headings import HEADING
 from grader.notebook.hosting import Hosting
 from grader.pages.rendering import render
-from grader.publish.release import LOOKS_LIKE_A_MARKER, check_other_files
+from grader.record.facts import Release
+from grader.record.releases import student_notebooks
+from grader.record.session import Record
 
 MANIFEST = ".published"
 GOALS = re.compile(r"You will learn to\W*?\n((?:[-*] .*\n?)+)")
@@ -30,7 +34,7 @@ TIME = re.compile(r"\*\*Time:\*\* ([^.;*]+)")
 
 
 @dataclass(frozen=True)
-class Lesson:
+class IndexEntry:
     """What the index says of a notebook."""
 
     title: str
@@ -46,27 +50,23 @@ class Lesson:
 class Published:
     notebooks: list[str]
     attached: list[str]
-    """The other files that were in the assignments' source folders."""
+    """The other files that were released with them."""
     removed: list[str]
     foreign: list[str]
     """What someone else has put into the folder."""
 
 
 def publish(
-    course: Course, assignments: Sequence[str], folder: Path, hosting: Hosting | None
+    record: Record, assignments: Sequence[str], folder: Path, hosting: Hosting | None
 ) -> Published:
-    earlier = _published_before(course, folder)
-    with course.gradebook() as gradebook:
-        masters = [registered_master(course, gradebook, name) for name in assignments]
+    course, earlier = record.course, _published_before(record.course, folder)
+    masters = list(map(record.master, assignments))
     notebooks: dict[str, NotebookNode] = {}
     attached: dict[str, bytes] = {}
     for master in masters:
-        for name, content in _student_version(course, master).items():
-            path = f"{master.name}/{name}"
-            if isinstance(content, bytes):
-                attached[path] = content
-            else:
-                notebooks[path] = content
+        own = _student_version(master, record.history(master.name).release)
+        notebooks |= {f"{master.name}/{name}": notebook for name, notebook in own.items()}
+        attached |= {f"{master.name}/{name}": content for name, content in master.files.items()}
     files = attached | _support(course, masters, notebooks, hosting)
     for path, notebook in notebooks.items():
         if hosting:
@@ -86,18 +86,14 @@ def helpers_archive() -> bytes:
     return zipped({f"helpers/{name}": source for name, source in helpers_files().items()})
 
 
-def _student_version(course: Course, master: Master) -> dict[str, NotebookNode | bytes]:
-    """Generated afresh, because someone may have solved the copy in release/ and saved it."""
-    if has_unreleased_tests(course, master):
-        raise CourseError(f"The tests of {master.name} have changed. Run `course release` first.")
-    check_other_files(master)
-    with generated(course, master.name, **UNRECORDED) as staged:
-        notebooks = {name: read_notebook(staged / name) for name in master.notebooks}
-        others = {n: c for n, c in course.read_files(staged).items() if not n.endswith(".ipynb")}
+def _student_version(master: Master, release: Release) -> dict[str, NotebookNode]:
+    """It is checked again, since nbgrader alone may have made this release."""
+    notebooks = student_notebooks(release)
+    check_other_files(master.name, notebooks, master.files)
     for name, notebook in notebooks.items():
         if stray := LOOKS_LIKE_A_MARKER.search("\n".join(c.source for c in notebook.cells)):
             raise CourseError(f"{name} still has `{stray[0].strip()}`. Run `course release` first.")
-    return {**notebooks, **others}
+    return notebooks
 
 
 def _support(
@@ -123,11 +119,11 @@ def _support(
     return files | ({"helpers.zip": helpers_archive()} if has_helpers else {})
 
 
-def _lesson(path: str, notebook: NotebookNode, hosting: Hosting | None) -> Lesson:
+def _lesson(path: str, notebook: NotebookNode, hosting: Hosting | None) -> IndexEntry:
     opening = next((cell.source for cell in notebook.cells if cell.cell_type == "markdown"), "")
     title, goals, time = (pattern.search(opening) for pattern in (HEADING, GOALS, TIME))
     distinction = total_points([notebook], is_for_distinction)
-    return Lesson(
+    return IndexEntry(
         title=title[1] if title else Path(path).stem,
         link=f"[{Path(path).name}]({quote(path)})",
         colab_link=hosting.colab_link(path) if hosting else "",
@@ -152,7 +148,9 @@ def _published_before(course: Course, folder: Path) -> list[str]:
     ):
         raise CourseError(f"{folder} is part of the course. Choose a folder of its own.")
     if (folder / MANIFEST).exists():
-        names: list[str] = json.loads((folder / MANIFEST).read_bytes())
+        names: list[str] = []
+        with suppress(ValueError):  # a list that is damaged still shows that the folder is ours
+            names = json.loads((folder / MANIFEST).read_bytes())
         return [name for name in names if is_safe(Path(name).parts)]
     if others := [p.name for p in folder.glob("*") if not p.name.startswith((".", "LICENSE"))]:
         raise CourseError(f"{folder} already holds {min(others)}. Choose a new or an empty folder.")
@@ -160,8 +158,16 @@ def _published_before(course: Course, folder: Path) -> list[str]:
 
 
 def _replace(folder: Path, earlier: list[str], files: dict[str, bytes]) -> None:
+    """Wherever this stops, the list names every file that is ours, and none is half written."""
+    _write_manifest(folder, {*earlier, *files})
     for name in set(earlier) - set(files):
         (folder / name).unlink(missing_ok=True)
         with suppress(OSError):
             (folder / name).parent.rmdir()
-    write_files(folder, {MANIFEST: json.dumps(sorted(files), indent=0).encode(), **files})
+    for name, content in files.items():
+        replace_file(folder / name, content)
+    _write_manifest(folder, files)
+
+
+def _write_manifest(folder: Path, names: Iterable[str]) -> None:
+    replace_file(folder / MANIFEST, json.dumps(sorted(names), indent=0).encode())

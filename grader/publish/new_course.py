@@ -3,18 +3,12 @@
 import shutil
 from pathlib import Path
 
-from grader.basics.bundle import bundled_courses
 from grader.basics.errors import CourseError
 from grader.basics.folders import write_files
 from grader.course.folder import Course
+from grader.course.lessons import bundled_course, copy_lessons
 from grader.course.term import start_term_file
 from grader.pages.rendering import text_of
-
-
-def bundled_course() -> Course:
-    if not (found := bundled_courses()):
-        raise CourseError("This installation has lost its lessons. Install the package again.")
-    return Course.open(found[0])
 
 
 def init(folder: Path) -> Course:
@@ -33,10 +27,3 @@ def init(folder: Path) -> Course:
     course = Course.open(folder)
     start_term_file(course)
     return course
-
-
-def copy_lessons(course: Course, assignments: list[str], folder: Path) -> None:
-    """Their source and the samples, without what working on them has left behind."""
-    parts = {f"source/{name}": course.folder("source", name) for name in assignments}
-    for place, original in (parts | {"samples": course.root / "samples"}).items():
-        write_files(folder / place, course.read_files(original))

@@ -9,23 +9,24 @@ from nbformat import NotebookNode
 from grader.basics.folders import replace_folder
 from grader.engine.job import Graded
 from grader.engine.recognition import STAMP_FILE
-from grader.notebook.cells import note, noted
+from grader.notebook.annotations import about
 from grader.notebook.inert import inert
+from grader.record.facts import Result
 
 
-def write_autograded(folder: Path, graded: Graded) -> None:
+def write_autograded(folder: Path, graded: Graded, result: Result) -> None:
     notebooks = {name: _for_the_marker(notebook) for name, notebook in graded.notebooks.items()}
-    stamp = "\n".join([graded.fingerprint, *notebooks])
+    stamp = "\n".join([result.digest, *notebooks])
     replace_folder(folder, graded.files | notebooks | {STAMP_FILE: stamp.encode()})
 
 
-def is_from(folder: Path, fingerprint: str) -> bool:
-    """Whether the folder is whole, and belongs to those grades rather than to a killed run."""
+def is_from(folder: Path, result: Result) -> bool:
+    """Whether the folder is whole, and belongs to this result rather than to a killed run."""
     try:
         stamped, *notebooks = (folder / STAMP_FILE).read_text(encoding="utf-8").split("\n")
     except FileNotFoundError:
         return False
-    return stamped == fingerprint and all((folder / name).exists() for name in notebooks)
+    return stamped == result.digest and all((folder / name).exists() for name in notebooks)
 
 
 def _for_the_marker(notebook: NotebookNode) -> bytes:
@@ -35,10 +36,10 @@ def _for_the_marker(notebook: NotebookNode) -> bytes:
 
 
 def _made_safe(cell: NotebookNode) -> NotebookNode:
-    if cell.cell_type == "code" or not noted(cell, "theirs"):
+    if cell.cell_type == "code" or not about(cell).theirs:
         return cell
     safe = copy.deepcopy(cell)
     safe.source = inert(cell.source, cell.get("attachments", {}))
     if safe.source != cell.source:
-        note(safe, typed=cell.source)
+        about(safe).typed = cell.source
     return safe

@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from grader.basics.entries import is_safe
 from grader.basics.errors import CourseError
-from grader.collect.receipts import Receipt
 from grader.course.students import Student
-from grader.engine.uploads import is_safe
-from grader.lms.model import Person, Roster, System
+from grader.lms.model import Person, Receipt, Roster, System
 from grader.lms.table import folded
 from grader.notebook.inert import LOOKALIKES
 

@@ -1,21 +1,18 @@
 """How late each hand-in is, from term.toml, the gradebook and what the LMS said."""
 
+import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from nbgrader.api import Gradebook, SubmittedAssignment
-from sqlalchemy import select
-
 from grader.basics.errors import CourseError
-from grader.basics.wording import duration
-from grader.collect.receipts import read_receipts
-from grader.course.folder import Course
-from grader.course.students import read_students
-from grader.course.term import TERM_FILE, Term, in_utc
+from grader.basics.wording import TERM_FILE, duration
+from grader.course.students import Student
+from grader.course.term import Term, in_utc
 from grader.lms.model import Timing
 from grader.lms.table import folded
-from grader.record.identities import takes_part
+from grader.record.facts import Attempt
 
 
 @dataclass(frozen=True)
@@ -33,22 +30,21 @@ class Lateness:
         return "late" if self.is_late else ""
 
 
-def due_date(gradebook: Gradebook, assignment: str, term: Term) -> datetime | None:
-    return term.due.get(assignment, gradebook.find_assignment(assignment).duedate)
-
-
 class Deadlines:
-    """Those of one assignment."""
+    """Those of one assignment. `due` and `extra_time` are what nbgrader's own tables have."""
 
-    def __init__(self, course: Course, gradebook: Gradebook, assignment: str, term: Term) -> None:
-        entry, submissions = gradebook.find_assignment(assignment), SubmittedAssignment
-        query = select(submissions.student_id, submissions.timestamp, submissions.extension)
-        rows = gradebook.db.execute(query.filter_by(assignment_id=entry.id))
-        self._recorded = {student: (time, extension) for student, time, extension in rows}
-        self._receipts, self._zone = read_receipts(course, assignment), term.zone
-        self.due = due_date(gradebook, assignment, term)
+    def __init__(
+        self,
+        assignment: str,
+        term: Term,
+        students: Mapping[str, Student],
+        due: datetime | None,
+        extra_time: Mapping[str, timedelta],
+    ) -> None:
+        self._zone, self._extra_time = term.time_zone, extra_time
+        self.due = term.due.get(assignment, due)
         extensions, times = (each.get(assignment, {}) for each in (term.extensions, term.handed_in))
-        ids = _ids(course, gradebook, assignment, [*extensions, *times])
+        ids = _ids(students, [*extensions, *times])
         self._extensions = {ids[name]: date for name, date in extensions.items() if name in ids}
         self._times = {ids[name]: date for name, date in times.items() if name in ids}
         # An extension may be granted before its student is known to the course.
@@ -60,22 +56,24 @@ class Deadlines:
                 f"In {TERM_FILE}, [handed_in] needs a date for {assignment} under [due]."
             )
 
-    def lateness(self, student: str) -> Lateness:
-        timestamp, extra = self._recorded.get(student, (None, None))
-        timing = self._receipts[student].timing if student in self._receipts else Timing()
-        said = timing or Timing()
-        handed_in = self._times.get(student) or timestamp or self._utc(said.handed_in)
-        granted = [self._utc(said.extended_to)]
-        granted.append(self.due and self.due + (extra or timedelta()))
-        due = self._extensions.get(student) or max(filter(None, granted), default=None)
+    def lateness(self, student: str, attempt: Attempt) -> Lateness:
+        """An extension never leaves a student worse off than they would be without it."""
+        timing = attempt.receipt.timing if attempt.receipt else Timing()
+        timing = None if attempt.has_lost_its_time else timing
+        said, extra = timing or Timing(), self._extra_time.get(student, timedelta())
+        handed_in = self._times.get(student) or attempt.timestamp or self._utc(said.handed_in)
+        granted = [self._extensions.get(student), self._utc(said.extended_to)]
+        due = max(filter(None, [*granted, self.due and self.due + extra]), default=None)
         if handed_in and due:
             seconds = max((handed_in - due).total_seconds(), 0)
+            if timing and not self.due and student in self._extensions.keys() - self._times:
+                seconds = min(seconds, _at_most(timing, attempt))
             return Lateness(due, handed_in, seconds > 0, seconds)
         if timing and timing.is_late is False:
             return Lateness(due, handed_in)
         is_extended = bool(student in self._extensions or extra)
-        seconds = None if is_extended else said.seconds_late
-        return Lateness(due, handed_in, timing.is_late if timing else None, seconds, is_extended)
+        late_by = None if is_extended else said.seconds_late
+        return Lateness(due, handed_in, timing.is_late if timing else None, late_by, is_extended)
 
     def doubt(self, lateness: Lateness, needs_the_time: bool) -> str:
         """What keeps a late rule from being applied, if anything does."""
@@ -96,16 +94,19 @@ class Deadlines:
         return in_utc(datetime.fromisoformat(local), self._zone) if local else None
 
 
-def _ids(course: Course, gradebook: Gradebook, assignment: str, names: list[str]) -> dict[str, str]:
+def _at_most(timing: Timing, attempt: Attempt) -> float:
+    """Without a due date of ours, work is no later than the LMS says."""
+    if attempt.receipt and timing.is_late is False:
+        return 0
+    return timing.seconds_late or math.inf
+
+
+def _ids(students: Mapping[str, Student], names: list[str]) -> dict[str, str]:
     """The id for each name that fits exactly one student."""
-    if not names:
-        return {}
-    students, assignments = read_students(course, gradebook), course.assignments()
     fitting = defaultdict(set)
-    for each in students.values():
-        if takes_part(each.id, assignment, assignments):
-            for key in (each.label, each.name, each.last_name + each.first_name, each.email):
-                fitting[folded(key)].add(each.id)
+    for each in students.values() if set(names) - set(students) else ():
+        for key in (each.label, each.name, each.last_name + each.first_name, each.email):
+            fitting[folded(key)].add(each.id)
     found = {name: {name} if name in students else fitting[folded(name)] for name in names}
     return {name: min(ids) for name, ids in found.items() if len(ids) == 1}
 

@@ -1,27 +1,23 @@
-"""Where each student stands in an assignment, and whether that is final."""
+"""Where each student stands, as it follows from the facts and the term's rules.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime
+This is the only place that decides whether a score is final. It reads no file and no database.
+"""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from enum import StrEnum
-from pathlib import Path
+from functools import cached_property
 
-from nbgrader.api import Gradebook
-
-from grader.basics.errors import UngradableError
-from grader.course.folder import Course
-from grader.course.generation import registered_master
-from grader.course.students import Student, read_students
-from grader.course.term import read_term
-from grader.engine.job import fingerprint
-from grader.engine.master import Master
-from grader.engine.recognition import REFUSAL_FILE, read_submitted, recognise, refusal_in
-from grader.notebook.cells import grade_id, is_for_distinction, total_points
-from grader.record.gradebook import Records, timestamp_in
-from grader.record.identities import takes_part
-from grader.record.lateness import Lateness, due_date
-from grader.record.marks import Marks
-from grader.record.penalties import settled_marks
+from grader.basics.wording import TERM_FILE, points, some
+from grader.course.late_rule import Penalty, needs_the_time
+from grader.course.students import Student
+from grader.course.term import Credit, Term
+from grader.engine.recognition import REFUSAL_FILE
+from grader.record.facts import Attempt, Dossier, History, Release, Result
+from grader.record.lateness import Deadlines, Lateness
+from grader.record.scoresheets import Scoresheet, scoresheets
 
 
 class Status(StrEnum):
@@ -34,41 +30,74 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
+class Situation:
+    """An assignment's facts, with what else about the course bears on them."""
+
+    history: History
+    grading_digest: str
+    """What a result must have been graded with, to be current."""
+    students: Mapping[str, Student]
+    absent: set[str]
+    """The students whose folders have gone from submitted/."""
+    due: datetime | None
+    extra_time: Mapping[str, timedelta]
+    """This and `due` are from nbgrader's own tables."""
+
+
+@dataclass(frozen=True)
 class Standing:
     student: Student
     status: Status
     note: str = ""
-    marks: dict[str, Marks] = field(default_factory=dict)
-    """By notebook. Empty, unless the gradebook speaks for what is handed in now."""
+    result: Result | None = None
+    sheets: dict[str, Scoresheet] = field(default_factory=dict)
+    """By notebook. Like `result`, it is there only if the attempt has a current score."""
+    lateness: Lateness = field(default_factory=Lateness)
 
     @property
     def earned(self) -> float:
-        return sum(each.earned for each in self.marks.values())
+        return sum(sheet.earned for sheet in self.sheets.values())
 
     @property
     def score(self) -> float:
-        return sum(each.score for each in self.marks.values())
+        return sum(sheet.score for sheet in self.sheets.values())
 
     @property
-    def lateness(self) -> Lateness:
-        return next((each.lateness for each in self.marks.values()), Lateness())
+    def unmarked_points(self) -> float:
+        return sum(sheet.unmarked_points for sheet in self.sheets.values())
+
+    @property
+    def marks_sent_back(self) -> list[str]:
+        return [
+            f"The cell {name} is back with the marker, because {each.why_back}."
+            for sheet in self.sheets.values()
+            for name, each in sheet.cells.items()
+            if each.why_back
+        ]
 
 
 @dataclass(frozen=True)
 class Standings:
-    master: Master
+    """The whole class, in one assignment."""
+
+    name: str
+    release: Release
     each: list[Standing]
     due: datetime | None
     pass_mark: float
     """In percent of the core."""
-    core_maximum: float
-    distinction_maximum: float
-    for_distinction: set[tuple[str, str | None]]
-    """As notebook and grade id."""
+
+    @cached_property
+    def maximum(self) -> float:
+        return sum(self.release.points.values())
+
+    @cached_property
+    def distinction_maximum(self) -> float:
+        return sum(self.release.points.get(key, 0) for key in self.release.for_distinction)
 
     @property
-    def maximum(self) -> float:
-        return self.core_maximum + self.distinction_maximum
+    def core_maximum(self) -> float:
+        return self.maximum - self.distinction_maximum
 
     @property
     def points_to_pass(self) -> float:
@@ -76,87 +105,105 @@ class Standings:
 
     def core(self, standing: Standing, *, at_best: bool = False) -> float:
         """Less its share of any late penalty. At best, all that awaits marking is right."""
-        return sum(
-            (mark.maximum if at_best and mark.awaits_marking else mark.score) * marks.share_kept
-            for notebook, marks in standing.marks.items()
-            for name, mark in marks.cells.items()
-            if (notebook, name) not in self.for_distinction
-        )
+        return sum(sheet.part(at_best=at_best).score for sheet in standing.sheets.values())
 
     def passes(self, standing: Standing, *, at_best: bool = False) -> bool:
         return round(self.core(standing, at_best=at_best) - self.points_to_pass, 6) >= 0
 
 
-def read_standings(course: Course, gradebook: Gradebook, assignment: str) -> Standings:
-    master, term = registered_master(course, gradebook, assignment), read_term(course)
-    distinction = total_points(master.notebooks.values(), is_for_distinction)
-    return Standings(
-        master=master,
-        each=list(_standings(course, gradebook, master)),
-        due=due_date(gradebook, assignment, term),
-        pass_mark=term.pass_mark,
-        core_maximum=total_points(master.notebooks.values()) - distinction,
-        distinction_maximum=distinction,
-        for_distinction={
-            (file.removesuffix(".ipynb"), grade_id(cell))
-            for file, notebook in master.notebooks.items()
-            for cell in filter(is_for_distinction, notebook.cells)
-        },
-    )
+def standings_in(
+    situations: Sequence[Situation], term: Term, rule: Penalty | None
+) -> dict[str, Standings]:
+    """Every student's standing in each of the assignments."""
+    return {each.history.name: _Judge(each, term, rule).standings() for each in situations}
 
 
-def why_on_hold(submitted: Path, marks: dict[str, Marks]) -> str:
-    """What the instructor has to settle about work that has been graded, if anything."""
-    if not (path := submitted / REFUSAL_FILE).is_file():
-        return _doubt(marks)
-    advice = f"To accept that, delete their {REFUSAL_FILE} in submitted/, and grade again."
-    return f"{refusal_in({REFUSAL_FILE: path.read_bytes()})} {advice}"
+class _Judge:
+    def __init__(self, situation: Situation, term: Term, rule: Penalty | None) -> None:
+        self._situation, self._term, self._rule = situation, term, rule
+        self._history, self._name = situation.history, situation.history.name
+        self._deadlines = Deadlines(
+            self._name, term, situation.students, situation.due, situation.extra_time
+        )
+        self._needs_the_time = bool(rule and needs_the_time(rule))
+        attempts = self._history.attempts
+        self._moved = {attempts[student].digest: student for student in situation.absent}
 
+    def standings(self) -> Standings:
+        each = [self._standing(student) for _, student in sorted(self._situation.students.items())]
+        release, due = self._history.release, self._deadlines.due
+        return Standings(self._name, release, each, due, self._term.pass_mark)
 
-def _doubt(marks: dict[str, Marks]) -> str:
-    return next((each.doubt for each in marks.values()), "")
-
-
-def _standings(course: Course, gradebook: Gradebook, master: Master) -> Iterator[Standing]:
-    marks = settled_marks(course, gradebook, master.name)
-    known = Records(course, gradebook, master.name).fingerprints()
-    handed_in, assignments = set(course.students("submitted", master.name)), course.assignments()
-    for name, student in sorted(read_students(course, gradebook).items()):
-        if name in course.excluded or not takes_part(name, master.name, assignments):
-            continue
-        if name in handed_in:
-            yield _of_hand_in(course, master, student, known.get(name), marks.get(name, {}))
-        elif name in marks:
-            yield _of_marks(student, marks[name])
-        else:
-            yield Standing(student, Status.MISSING)
-
-
-def _of_hand_in(
-    course: Course,
-    master: Master,
-    student: Student,
-    graded_from: str | None,
-    marks: dict[str, Marks],
-) -> Standing:
-    try:
-        uploads = read_submitted(course, master, student.id)
-        if fingerprint(master, uploads) != graded_from:
-            timestamp_in(recognise(master, uploads).files)
+    def _standing(self, student: Student) -> Standing:
+        dossier = self._history.dossiers.get(student.id, Dossier())
+        attempt, result = dossier.attempt, dossier.result_for(self._situation.grading_digest)
+        if attempt is None and dossier.scored:
+            advice = "Put it back from your backup, or collect it again."
+            return Standing(student, Status.ON_HOLD, f"{self._is_gone(student.id)} {advice}")
+        if attempt is None:
+            return Standing(student, Status.MISSING)
+        if cause := attempt.trouble or (result and result.refusal):
+            return Standing(student, Status.UNREADABLE, cause)
+        if result is None:
             return Standing(student, Status.NOT_GRADED, "Run `course grade`.")
-    except UngradableError as error:
-        return Standing(student, Status.UNREADABLE, str(error))
-    if why := why_on_hold(course.folder("submitted", master.name, student.id), marks):
-        return Standing(student, Status.ON_HOLD, why, marks)
-    return _of_marks(student, marks)
+        sheets = scoresheets(self._history.release, result, dossier.latest_marks)
+        lateness = self._deadlines.lateness(student.id, attempt)
+        doubt = self._deadlines.doubt(lateness, self._needs_the_time) if self._rule else ""
+        holds = [*self._holds(student.id, attempt), self._settle_unseen(sheets, result), doubt]
+        for sheet in sheets.values():
+            sheet.lateness, sheet.is_on_hold = lateness, any(holds)
+            if self._rule and lateness.is_late and not doubt:
+                seconds = lateness.seconds or 1
+                lost = self._rule.late_submission_penalty(student.id, sheet.earned, seconds)
+                sheet.late_penalty = max(min(lost or 0, sheet.earned), 0)
+        standing = Standing(
+            student, Status.GRADED, " ".join(result.warnings), result, sheets, lateness
+        )
+        if any(holds):
+            return replace(standing, status=Status.ON_HOLD, note=" ".join(filter(None, holds)))
+        if standing.unmarked_points:
+            return replace(standing, status=Status.AWAITING_MARKING, note=_to_mark(standing))
+        return standing
+
+    def _holds(self, student: str, attempt: Attempt) -> Iterator[str]:
+        if student in self._situation.absent:
+            yield (
+                f"{self._is_gone(student)} To put it back, run `course restore`. If it is another "
+                "student's, run `course reassign`. If it is nobody's, run `course erase`."
+            )
+        elif not attempt.upload and (owner := self._moved.get(attempt.digest)):
+            yield (
+                f"These files were handed in as {owner}'s. If they are this student's, run "
+                f"`course reassign {self._name} {shlex.join([owner, student])}`."
+            )
+        if attempt.later_trouble:
+            advice = f"To accept that, delete their {REFUSAL_FILE} in submitted/, and grade again."
+            yield f"{attempt.later_trouble} {advice}"
+
+    def _is_gone(self, student: str) -> str:
+        return f"Their hand-in is missing from submitted/{student}/{self._name}."
+
+    def _settle_unseen(self, sheets: dict[str, Scoresheet], result: Result) -> str:
+        """Apply the rule for exercises that their release lacked. Returns any reason to hold."""
+        credit, open_cells = self._term.added_exercises.get(self._name), []
+        for key in (key for key, part in result.parts.items() if part.is_unseen):
+            notebook, _, name = key.partition("/")
+            sheet = sheets[notebook]
+            earned = sheet.cells[name]
+            if earned.is_manual or earned.awaits_marking or earned.score >= earned.maximum:
+                continue
+            open_cells.append(name)
+            if credit is Credit.FULL:
+                sheet.cells[name] = replace(earned, score=earned.maximum)
+                sheet.credited_points += earned.maximum - earned.score
+        if credit or not open_cells:
+            return ""
+        return (
+            f"They worked from an earlier release, which did not have {some(open_cells)}. Score "
+            f"that in the formgrader, or decide for all under [added_exercises] in {TERM_FILE}."
+        )
 
 
-def _of_marks(student: Student, marks: dict[str, Marks]) -> Standing:
-    notebooks = marks.values()
-    if doubt := _doubt(marks):
-        return Standing(student, Status.ON_HOLD, doubt, marks)
-    if any(mark.awaits_marking for each in notebooks for mark in each.cells.values()):
-        score = round(sum(each.score for each in notebooks), 6)
-        note = f"{score:g} so far, and {sum(each.unmarked_points for each in notebooks):g} to mark"
-        return Standing(student, Status.AWAITING_MARKING, note, marks)
-    return Standing(student, Status.GRADED, "", marks)
+def _to_mark(standing: Standing) -> str:
+    so_far = f"{points(standing.score)} so far, and {points(standing.unmarked_points)} to mark"
+    return f"{so_far}. {' '.join(standing.marks_sent_back)}" if standing.marks_sent_back else so_far

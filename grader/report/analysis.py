@@ -14,11 +14,13 @@ from nbgrader.utils import is_solution, is_task
 from grader.basics.wording import count, points
 from grader.course.folder import Course
 from grader.course.students import Student
-from grader.engine.hints import Hint
-from grader.engine.master import read_notebook
-from grader.feedback.exercises import headings
-from grader.notebook.cells import grade_id, is_for_distinction, is_scored, noted
-from grader.record.marks import Mark, total
+from grader.notebook.annotations import Hint, about
+from grader.notebook.cells import grade_id, is_for_distinction, is_scored
+from grader.notebook.headings import headings
+from grader.notebook.reading import parse_notebook
+from grader.record.releases import student_notebooks
+from grader.record.scoresheets import Points, total
+from grader.record.session import Record
 from grader.record.standings import Standing, Standings, Status
 from helpers.checks import Fault
 
@@ -38,7 +40,7 @@ class Question:
 
 
 @dataclass
-class Exercise:
+class ExerciseSummary:
     title: str
     notebook: str
     cells: list[str] = field(default_factory=list)
@@ -58,7 +60,7 @@ class Misconception:
 @dataclass
 class Analysis:
     standings: Standings
-    exercises: list[Exercise]
+    exercises: list[ExerciseSummary]
     questions: dict[tuple[str, str], Question]
     """By notebook and grade id."""
     misconceptions: list[Misconception] = field(default_factory=list)
@@ -66,26 +68,26 @@ class Analysis:
 
     @property
     def name(self) -> str:
-        return self.standings.master.name
+        return self.standings.name
 
     @property
     def scored(self) -> list[Standing]:
-        return [standing for standing in self.standings.each if standing.marks]
+        return [standing for standing in self.standings.each if standing.sheets]
 
     @property
     def final(self) -> list[Standing]:
         return [standing for standing in self.scored if standing.status is Status.GRADED]
 
 
-def analyse(course: Course, standings: Standings) -> Analysis:
-    analysis = _outline(course, standings)
+def analyse(record: Record, standings: Standings) -> Analysis:
+    course, analysis = record.course, _outline(record, standings)
     mistaken: dict[tuple[str, str], list[Student]] = defaultdict(list)
     for standing in standings.each:
         folder = course.folder("autograded", analysis.name, standing.student.id)
-        hints = {name: _hints(folder, name, standing) for name in standing.marks}
+        hints = {name: _hints(folder, name, standing) for name in standing.sheets}
         untouched = 0
-        for exercise in analysis.exercises if standing.marks else []:
-            own = standing.marks[exercise.notebook].cells
+        for exercise in analysis.exercises if standing.sheets else []:
+            own = standing.sheets[exercise.notebook].cells
             marks = {name: own[name] for name in exercise.cells if name in own}
             lost = [name for name, mark in marks.items() if mark.score < mark.maximum]
             told = [hint for name in lost if (hint := hints[exercise.notebook].get(name))]
@@ -106,15 +108,17 @@ def analyse(course: Course, standings: Standings) -> Analysis:
     return analysis
 
 
-def _outline(course: Course, standings: Standings) -> Analysis:
-    analysis, master = Analysis(standings, [], {}), standings.master
-    for file, notebook in master.notebooks.items():
-        name, guides = Path(file).stem, _guides(course, course.folder("source", master.name) / file)
-        found: dict[str, Exercise] = {}
+def _outline(record: Record, standings: Standings) -> Analysis:
+    analysis, notebooks = Analysis(standings, [], {}), student_notebooks(standings.release)
+    sources = record.store.get(standings.release.sources)
+    for file, notebook in notebooks.items():
+        name = Path(file).stem
+        guides = _guides(record.course, parse_notebook(sources[file])) if file in sources else {}
+        found: dict[str, ExerciseSummary] = {}
         for heading, cell in zip(headings(notebook), notebook.cells, strict=True):
             if is_scored(cell) and (cell_name := grade_id(cell)):
-                title = f"{name}: " * (len(master.notebooks) > 1) + (heading or cell_name)
-                exercise = found.setdefault(title, Exercise(title, name))
+                title = f"{name}: " * (len(notebooks) > 1) + (heading or cell_name)
+                exercise = found.setdefault(title, ExerciseSummary(title, name))
                 exercise.cells.append(cell_name)
                 exercise.is_for_distinction |= is_for_distinction(cell)
                 analysis.questions[name, cell_name] = Question(title, guides.get(cell_name, ""))
@@ -122,13 +126,13 @@ def _outline(course: Course, standings: Standings) -> Analysis:
     return analysis
 
 
-def _guides(course: Course, source: Path) -> dict[str, str]:
+def _guides(course: Course, source: NotebookNode) -> dict[str, str]:
     step = ClearSolutions(config=course.config)
     markers = map(re.escape, (step.begin_solution_delimeter, step.end_solution_delimeter))
     marker_line = re.compile(rf"^.*({'|'.join(markers)}|(BEGIN|END) MARK SCHEME).*$", re.MULTILINE)
     return {
         grade_id(cell) or "": text if cell.cell_type == "markdown" else f"````\n{text}\n````"
-        for cell in read_notebook(source).cells
+        for cell in source.cells
         if is_solution(cell) or is_task(cell)
         for text in [marker_line.sub("", cell.source).strip()]
     }
@@ -136,14 +140,14 @@ def _guides(course: Course, source: Path) -> dict[str, str]:
 
 def _hints(folder: Path, notebook: str, standing: Standing) -> dict[str, Hint]:
     path = folder / f"{notebook}.ipynb"
-    marks = standing.marks[notebook].cells.values()
+    marks = standing.sheets[notebook].cells.values()
     if all(mark.state in ("full", "waiting") for mark in marks) or not path.exists():
         return {}
     cells = (NotebookNode(metadata=c["metadata"]) for c in json.loads(path.read_bytes())["cells"])
-    return {name: noted(cell, "hint") for cell in cells if (name := grade_id(cell))}
+    return {grade_id(cell) or "": hint for cell in cells if (hint := about(cell).hint)}
 
 
-def _outcome(mark: Mark, hints: list[Hint]) -> str:
+def _outcome(mark: Points, hints: list[Hint]) -> str:
     is_untouched = all(hint["kind"] == Fault.NOT_ATTEMPTED for hint in hints)
     return "blank" if mark.state == "none" and not mark.is_manual and is_untouched else mark.state
 
@@ -154,10 +158,10 @@ def _reasons(analysis: Analysis, standing: Standing, untouched: int) -> Iterator
         yield "Handed in nothing."
     elif standing.status not in (Status.GRADED, Status.AWAITING_MARKING):
         yield f"{standing.status.capitalize()}. {standing.note}"
-    if not standing.marks:
+    if not standing.sheets:
         return
     if not standings.passes(standing, at_best=True):
-        is_open = any(marks.unmarked_points for marks in standing.marks.values())
+        is_open = standing.unmarked_points > 0
         yield (
             f"Below the pass mark, with {'at most ' * is_open}"
             f"{points(standings.core(standing, at_best=True))} of the "

@@ -7,17 +7,16 @@ from pathlib import Path
 from statistics import median
 
 from grader.basics.folders import replace_file
-from grader.course.folder import Course
 from grader.course.students import Student
 from grader.pages.rendering import render
-from grader.record.standings import Status, read_standings
+from grader.record.session import Record
+from grader.record.standings import Status
 from grader.report import charts
 from grader.report.analysis import Analysis, analyse
 
 
-def write_report(course: Course, assignments: Sequence[str], path: Path) -> None:
-    with course.gradebook() as gradebook:
-        analyses = [analyse(course, read_standings(course, gradebook, a)) for a in assignments]
+def write_report(record: Record, assignments: Sequence[str], path: Path) -> None:
+    analyses = [analyse(record, each) for each in record.standings(assignments).values()]
     page = render(
         "report.html",
         analyses=analyses,

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from grader.basics.errors import UngradableError
+from grader.basics.errors import MachineError
 from grader.sandbox.channel import Channel
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.meter import TICK_SECONDS, Allowance, Meter, Stop
@@ -82,7 +82,7 @@ class Kernel:
             self._channel.receive(START_SECONDS)
         except OSError as error:
             self.close()
-            raise UngradableError(f"Python could not be started for it ({error}).") from None
+            raise MachineError(f"Python could not be started for it ({error}).") from None
         self.meter = Meter(self._pid, scratch, allowance)
 
     def run(self, cell: int, code: str, mode: Mode, seconds: float) -> Reply:
@@ -113,7 +113,7 @@ class Kernel:
             if reply:
                 return reply
             if (time.monotonic() - start) * LEAST_SHARE > max(seconds, GRACE_SECONDS):
-                raise UngradableError("The machine was too busy to run it. Grade again later.")
+                raise MachineError("The machine was too busy to run it. Grade again later.")
         return None
 
     def _interrupt(self) -> Reply:

@@ -14,7 +14,7 @@ ZERO = Decimal("0.000")
 
 
 @dataclass(frozen=True)
-class Term:
+class Summand:
     """One outcome's part in the value of an action."""
 
     arrival: str
@@ -35,7 +35,7 @@ class Term:
 @dataclass(frozen=True)
 class Sweep:
     before: dict[str, Decimal]
-    terms: dict[str, dict[str, list[Term]]]
+    terms: dict[str, dict[str, list[Summand]]]
     """By cell, then by action."""
 
     def action_value(self, cell: str, action: str) -> Decimal:
@@ -68,10 +68,10 @@ class Corridor:
         return (onward + stay * self.r) / (1 - self.gamma * stay)
 
     def _sweep(self, before: dict[str, Decimal]) -> Sweep:
-        def term(probability: Decimal, arrival: str) -> Term:
+        def term(probability: Decimal, arrival: str) -> Summand:
             old = before.get(arrival, ZERO)
             reward = Decimal(0) if arrival == "goal" else self.r
-            return Term(arrival, old, rounded(self.gamma * old, 3), reward, probability)
+            return Summand(arrival, old, rounded(self.gamma * old, 3), reward, probability)
 
         return Sweep(
             before,

@@ -5,7 +5,7 @@ from decimal import Decimal
 import ipywidgets as widgets
 
 from helpers.markup import card, columns, slider_style, status, table, typeset, window
-from helpers.planning.corridor import CELLS, RANGES, SMALL_ENOUGH, Corridor, Sweep, Term
+from helpers.planning.corridor import CELLS, RANGES, SMALL_ENOUGH, Corridor, Summand, Sweep
 from helpers.rounding import rounded
 
 EXAMPLE = {"p": 0.8, "γ": 0.9, "r": -1.0}
@@ -80,7 +80,7 @@ def _working(gamma: Decimal, sweep: Sweep, cell: str) -> str:
     return table(f"V({cell}) = max({sums}) = {typeset(sweep.value(cell))}", WORKING, rows)
 
 
-def _steps(gamma: Decimal, term: Term) -> tuple[str, ...]:
+def _steps(gamma: Decimal, term: Summand) -> tuple[str, ...]:
     return (
         term.arrival,
         f"{gamma} × {_operand(term.old_value)} = {typeset(term.discounted)}",

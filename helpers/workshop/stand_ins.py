@@ -12,7 +12,7 @@ from helpers.workshop.robot import checked
 Payoff = Callable[[int, int], float]
 
 
-def watched(algorithm: Callable[[Any], object], payoff: Payoff) -> "Results":
+def watched(algorithm: Callable[[Any], object], payoff: Payoff) -> "Returned":
     """An algorithm's results on a bandit that pays `payoff(a, n)` for its n-th pull, exactly.
 
     Beside them stand the "arms" that it pulled and the "times" that it passed.
@@ -26,20 +26,20 @@ def watched(algorithm: Callable[[Any], object], payoff: Payoff) -> "Results":
         return payoff(arms[-1], len(arms))
 
     with explained("Is a count still 0 when you divide by it?", ZeroDivisionError):
-        return Results(_results(algorithm(bandit)), arms=arms, times=times)
+        return Returned(_results(algorithm(bandit)), arms=arms, times=times)
 
 
 def only(results: object, *keys: str) -> dict[str, Any]:
     return _results(results).only(*keys)
 
 
-def _results(returned: object) -> "Results":
+def _results(returned: object) -> "Returned":
     if not isinstance(returned, Mapping):
         raise InputError(f"Return a dictionary of the results, not {type(returned).__name__}.")
-    return Results(returned)
+    return Returned(returned)
 
 
-class Results(dict[str, Any]):
+class Returned(dict[str, Any]):
     def __missing__(self, key: str) -> None:
         raise InputError(f"The dictionary that you return has no key {key!r}.")
 

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from helpers import run_size
+from tests.support import tree
 from tests.tiny_course import FULL_MARKS, TinyCourse, cell, notebook, solution, zipped
 
 MONDAY, TUESDAY = (2030, 1, 7, 12, 0, 0), (2030, 1, 8, 12, 0, 0)
@@ -24,12 +25,6 @@ def right(tiny):
 @pytest.fixture
 def wrong(tiny):
     return json.dumps(tiny.solved(double="double = abs")).encode()
-
-
-def tree(folder):
-    return {
-        p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()
-    }
 
 
 @pytest.mark.parametrize("name", ["Copy of lab (1).ipynb", "LAB.IPYNB", "lab.ipynb.txt", "a/b/lab"])
@@ -218,6 +213,7 @@ def test_an_archive_writes_nothing_outside_its_place(tiny, right, tmp_path):
     )
     assert "../out is in no student's folder" in told
     places = {"/".join(name.split("/")[:4]) for name in set(tree(tmp_path)) - before}
+    places = {place for place in places if not place.startswith("course/downloaded/_stored/")}
     assert places <= {
         "course/submitted/ada/lab",
         "course/downloaded/lab/ada",

@@ -48,6 +48,14 @@ def results(pair, settings):
         (DAILY + f'[extensions.quiz]\n"{LATE.email}" = "2030-02-01 19:00"', ["8.0", "8.0"]),
         (DAILY + DUE + '[extensions]\nquiz."Зоя O\'Made_Up" = "2030-02-01 12:00"', ["8.0", "7.2"]),
         (DAILY + DUE + '[extensions]\nquiz."Ada Made-Up" = "2030-02-09"', ["8.0", "on hold"]),
+        (
+            DAILY + f'[due]\nquiz = 2030-02-02\n[extensions.quiz]\n"{LATE.email}" = 2030-01-31',
+            ["8.0", "8.0"],
+        ),
+        (
+            DAILY + f'[extensions.quiz]\n"{ADA.email}" = 2030-01-20\n"{LATE.email}" = 2030-01-20',
+            ["8.0", "6.4"],
+        ),
         (DAILY + DUE + '[extensions]\nquiz."a typo" = "2030-02-09"', ["8.0", "on hold"]),
         (
             'time_zone = "Europe/Berlin"\n' + DAILY + '[due]\nquiz = "2030-01-31 15:00 UTC"',
@@ -63,6 +71,16 @@ def test_an_extension_granted_in_moodle_counts(moodle, tmp_path):
     pair, rows = moodle.copy_to(tmp_path), Moodle().rows("quiz")
     rows[4][3] = "Submitted for grading - Extension granted until: Sunday, 3 February 2030, 5:00 PM"
     pair.run("collect", "quiz", "download.zip", *Moodle().roster(pair, rows))
+    assert results(pair, DAILY + DUE) == ["8.0", "8.0"]
+
+
+def test_so_does_one_granted_after_a_later_upload_without_work(moodle, tmp_path):
+    pair, rows = moodle.copy_to(tmp_path), Moodle().rows("quiz")
+    blank = {LATE: (pair.folder / "release" / "quiz" / "quiz.ipynb").read_bytes()}
+    Moodle().collect(pair, blank, "quiz", day=2)
+    rows[4][3] = "Submitted for grading - Extension granted until: Sunday, 3 February 2030, 5:00 PM"
+    Moodle().collect(pair, blank, "quiz", day=2, rows=rows)
+    pair.run("grade")
     assert results(pair, DAILY + DUE) == ["8.0", "8.0"]
 
 
@@ -110,6 +128,12 @@ def test_every_example_in_a_new_file_works(pair):
         (DAILY + DAILY, "there twice"),
         (f'[handed_in]\nquiz."{ADA.email}" = "2030-01-31"', "needs a date for quiz under [due]"),
         ("pass_mark = 0.75", "write 75"),
+        ("pass_mark = true", "pass_mark is True. Write a number"),
+        ("[late]\npercent = 120", "[late] percent is 120. It is in percent"),
+        ("late = 10", "late is 10. It is a heading"),
+        ("passmark = 50", "the file has no setting passmark. It may have: time_zone, pass_mark"),
+        ('[worksheet]\ndate_order = "dmy"', 'Write "day first" or "month first".'),
+        ('[added_exercises]\nquiz = "full"', 'Write "full points" or "no points".'),
         ('time_zone = "Berlin"', "Europe/Berlin"),
         ('[extensions]\nquiz = "2030-01-31"', '"assignment"."student"'),
         ('[extensions.quiz]\nada.made-up = "2030-01-31"', "an id in quotes"),

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from grader.course.folder import Course
-from grader.publish.new_course import copy_lessons
+from grader.course.lessons import copy_lessons
 from tests.lms_files import unzipped
 from tests.support import NOTEBOOKS, ROOT, course
 

@@ -6,13 +6,13 @@ from contextlib import closing
 import pytest
 from nbformat.v4 import new_code_cell
 
-from grader.course.folder import Course
 from grader.engine.job import grade
-from grader.engine.master import load_master
 from grader.engine.uploads import Uploads
-from grader.notebook.cells import is_test, noted
+from grader.notebook.annotations import about
+from grader.notebook.cells import is_test
 from grader.sandbox.launcher import FIXED_VARIABLES, ColdLauncher
 from tests.edits import LEFTOVERS
+from tests.support import master_in
 from tests.tiny_course import DOUBLE, FULL_MARKS, SQUARE, TinyCourse, cell, notebook
 
 ONLY_DOUBLE_LOST = FULL_MARKS | {"test-double": 0}
@@ -234,10 +234,8 @@ def fit():
 
 
 def test_grading_works_where_processes_cannot_be_forked(tiny):
-    course = Course.open(tiny.folder)
-    with course.gradebook() as gradebook:
-        master = load_master(course, gradebook, "lab")
+    master = master_in(tiny.folder, "lab")
     files = {"lab.ipynb": json.dumps(tiny.solved(double="import os; os._exit(0)")).encode()}
     with closing(ColdLauncher(FIXED_VARIABLES)) as launcher:
         graded = grade(master, Uploads(files), launcher).notebooks["lab.ipynb"]
-    assert [noted(test, "score") for test in filter(is_test, graded.cells)] == [0, 3]
+    assert [about(test).score for test in filter(is_test, graded.cells)] == [0, 3]

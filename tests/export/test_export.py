@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from tests.lms_files import ADA, LATE, Moodle, work
 from tests.support import gradebook, nbgrader
 
 
@@ -55,6 +56,9 @@ def test_a_due_date_an_extension_and_a_rule_apply_to_the_final_total_whenever_se
     (row,) = tiny.exported()
     assert (row["raw_score"], row["late_submission_penalty"], row["score"]) == ("8.0", "8.0", "0.0")
     assert "late penalty of 8" in tiny.page()
+    tiny.run("grade")
+    with gradebook(tiny.folder) as book:
+        assert book.find_submission_notebook("lab", "lab", "ada").late_submission_penalty == 8
     with gradebook(tiny.folder) as book:
         book.find_submission("lab", "ada").extension = timedelta(days=2)
         book.db.commit()
@@ -71,3 +75,22 @@ def test_a_due_date_an_extension_and_a_rule_apply_to_the_final_total_whenever_se
 )
 def test_export_says_what_is_amiss(tiny, file, told):
     assert told in tiny.run("export", "--to", file, status=1)
+
+
+def test_the_grades_that_have_changed_since_the_last_export_are_listed(tiny):
+    moodle, export = Moodle(), ("export", "--to", "grades.csv")
+    moodle.collect(tiny, {ADA: work(tiny), LATE: work(tiny)})
+    tiny.run("grade")
+    for person in (ADA, LATE):
+        tiny.mark("why", 4, student=person.email)
+    filled = (*export[:2], "filled.csv", *moodle.roster(tiny, moodle.rows()))
+    assert "Changed" not in tiny.run(*export) + tiny.run(*filled)
+    tiny.mark("why", 2.5, student=ADA.email)
+    tiny.hand_in(tiny.solved(why="Another."), LATE.email)
+    for command in (export, filled):
+        told = tiny.run(*command)
+        assert f"({ADA.email}): was 9 of 9, and is now 7.5 of 9." in told
+        assert f"({LATE.email}): was 9 of 9, and is now not graded." in told
+    tiny.run("grade")
+    tiny.mark("why", 4, student=LATE.email)
+    assert "Changed" not in tiny.run(*export)

@@ -3,6 +3,7 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
+from tests.lms_files import LATE, Moodle, work
 from tests.support import nbgrader
 from tests.tiny_course import TinyCourse, cell, notebook, solution
 
@@ -89,3 +90,18 @@ def test_a_plain_assert_is_quoted_only_if_the_student_was_shown_it(tmp_path):
     assert "an AssertionError" in page
     assert "half(86)" not in page
     assert "Secret" not in page
+
+
+def test_a_late_students_page_shows_the_penalty_and_the_core_that_decides_the_pass(pair, page):
+    pair.set_term("[late]\npercent_per_day = 10")
+    Moodle().collect(pair, {LATE: work(pair, "quiz")}, "quiz")
+    pair.run("grade")
+    pair.run("feedback")
+    page.goto((pair.folder / "feedback" / LATE.email / "quiz" / "quiz.html").as_uri())
+    assert [" ".join(row.split()) for row in page.locator("tfoot tr").all_inner_texts()] == [
+        "Points earned 8 / 8",
+        "Late penalty −1.6",
+        "Core, after the late penalty 4.8 / 6",
+        "Distinction, after the late penalty 1.6 / 2",
+    ]
+    assert pair.exported()[3]["core"] == "4.8"

@@ -91,7 +91,7 @@ def test_a_test_changed_but_not_released_is_pointed_out(tiny):
 
 
 def test_a_fresh_clone_needs_no_release_first(tiny):
-    (tiny.folder / "gradebook.db").unlink()
+    tiny.forget_all_but_release()
     assert tiny.grade(tiny.solved()) == FULL_MARKS
 
 
@@ -120,7 +120,7 @@ def test_a_failed_regrade_leaves_the_earlier_result(tiny):
     tiny.grade(tiny.solved())
     before = tiny.path("autograded", "ada").read_bytes()
     tiny.hand_in(b"")
-    assert "earlier result stands" in tiny.run("grade", status=1)
+    assert "earlier result is kept" in tiny.run("grade", status=1)
     assert tiny.scores() == FULL_MARKS
     assert tiny.path("autograded", "ada").read_bytes() == before
 
@@ -201,6 +201,7 @@ def test_errors_say_what_to_do(tiny, arguments, advice):
 def test_errors_in_the_folder_say_what_to_do(tiny, tmp_path):
     assert "in a course folder" in TinyCourse(tmp_path).run("grade", status=1)
     tiny.hand_in(tiny.solved())
+    tiny.forget_all_but_release()
     shutil.rmtree(tiny.folder / "release")
     assert "Run `course release lab`" in tiny.run("grade", status=1)
     tiny.configure("c.Limits.memory_gb = 'plenty'")

@@ -9,9 +9,9 @@ import pytest
 from nbgrader.utils import is_solution
 
 from grader.course.folder import Course
+from grader.course.lessons import copy_lessons
 from grader.demo.samples import answered
 from grader.notebook.cells import grade_id
-from grader.publish.new_course import copy_lessons
 from helpers import run_size
 from tests.support import (
     NOTEBOOKS,

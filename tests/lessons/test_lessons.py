@@ -17,14 +17,14 @@ from grader.course.folder import Course
 from grader.demo.samples import answered, read_samples, samples_file
 from grader.engine.handin import read_cells
 from grader.engine.job import grade
-from grader.engine.master import load_master
 from grader.engine.resemblance import resemblance
 from grader.engine.steps import split_test
 from grader.engine.uploads import Uploads
 from grader.feedback.exercises import exercises
 from grader.feedback.writing import render_page
-from grader.notebook.cells import grade_id, is_for_distinction, is_skipped, is_test, noted, points
-from grader.record.marks import Mark, Marks
+from grader.notebook.annotations import about
+from grader.notebook.cells import grade_id, is_for_distinction, is_skipped, is_test, points
+from grader.record.scoresheets import Points, Scoresheet
 from helpers import run_size
 from helpers.casino.game import Match
 from helpers.lab.experiment import Experiment
@@ -37,7 +37,7 @@ from tests.student_run import (
     printed,
     run_as_student,
 )
-from tests.support import NOTEBOOKS, ROOT, course
+from tests.support import NOTEBOOKS, ROOT, course, master_in
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
 
@@ -52,9 +52,8 @@ class Lesson:
         course(folder, "release")
         self.release_path = folder / "release" / assignment / path.name
         self.solution, self.blank = nbformat.read(path, 4), nbformat.read(self.release_path, 4)
-        opened = Course.open(folder)
-        with opened.gradebook() as gradebook:
-            self.master = load_master(opened, gradebook, assignment)
+        self.master = master_in(folder, assignment)
+        self.with_tests = self.master.notebooks[self.name].current.notebook
         self.launcher = self.master.open_launcher()
 
     def grade(self, notebook):
@@ -85,15 +84,14 @@ def lesson(request, lessons):
 
 
 def failed_tests(graded):
-    return [cell for cell in filter(is_test, graded.cells) if noted(cell, "score") < points(cell)]
+    return [cell for cell in filter(is_test, graded.cells) if about(cell).score < points(cell)]
 
 
-def marks_of(graded):
-    return Marks(
-        {
-            grade_id(cell): Mark(noted(cell, "score") or 0, points(cell), False, False)
-            for cell in filter(is_grade, graded.cells)
-        }
+def sheet_of(graded):
+    scored = list(filter(is_grade, graded.cells))
+    return Scoresheet(
+        {grade_id(c): Points(about(c).score or 0, points(c), False, False) for c in scored},
+        for_distinction=set(map(grade_id, filter(is_for_distinction, scored))),
     )
 
 
@@ -116,15 +114,15 @@ def test_most_points_are_automatic_and_the_opening_says_how_many(lesson):
 def test_each_exercise_is_worth_what_it_says(lesson):
     graded = lesson.grade(lesson.solution)
     text = "\n".join(cell.source for cell in lesson.blank.cells)
-    for exercise in exercises(graded, marks_of(graded)):
+    for exercise in exercises(graded, sheet_of(graded)):
         if exercise.parts:
             stated = re.search(rf"{re.escape(exercise.title)}\n\n\*.*?([\d.]+) points?", text)
-            assert float(stated[1]) == exercise.mark.maximum, exercise.title
+            assert float(stated[1]) == exercise.points.maximum, exercise.title
 
 
 def test_points_for_distinction_are_stated_and_totalled_apart(lesson):
     graded = lesson.grade(lesson.solution)
-    page = render_page(graded, marks_of(graded), lesson.name, "made-up")
+    page = render_page(graded, sheet_of(graded), lesson.name, "made-up")
     extra = [cell for cell in lesson.solution.cells if is_grade(cell) and is_for_distinction(cell)]
     stated = re.search(r"(\d+) \*\*for distinction", lesson.solution.cells[0].source)
     shown = re.search(r"Distinction</strong>.*?(\d+) / (\d+)", page, re.DOTALL)
@@ -146,8 +144,8 @@ def test_solution_earns_every_automatic_point(lesson):
 
 def test_blank_earns_nothing(lesson):
     graded = lesson.grade(lesson.blank)
-    assert {noted(cell, "score") for cell in graded.cells if is_grade(cell)} == {0}
-    hints = [noted(cell, "hint") for cell in failed_tests(graded)]
+    assert {about(cell).score for cell in graded.cells if is_grade(cell)} == {0}
+    hints = [about(cell).hint for cell in failed_tests(graded)]
     assert {hint["kind"] for hint in hints} == {"not attempted"}
 
 
@@ -213,7 +211,7 @@ def samples_that_are(verdict):
 def test_right_sample_earns_full_marks(lessons, path, sample):
     lesson = lessons(path)
     graded = lesson.grade(answered(lesson.solution, {sample.cell: sample.source}))
-    assert [noted(cell, "hint") for cell in failed_tests(graded)] == []
+    assert [about(cell).hint for cell in failed_tests(graded)] == []
 
 
 @samples_that_are("wrong")
@@ -223,11 +221,11 @@ def test_wrong_sample_loses_points_once_and_gets_its_hint(lessons, path, sample)
     failed = failed_tests(graded)
     assert failed
     assert set(map(grade_id, failed)) <= set(checks_after(lesson.solution)[sample.cell])
-    hints = [noted(cell, "hint")["text"] for cell in failed]
+    hints = [about(cell).hint["text"] for cell in failed]
     assert any(sample.hint in hint for hint in hints), hints
     if sample.title == "hard-coded":
         for cell in failed:
-            visible = noted(cell, "released").count("expect(")
+            visible = about(cell).released.count("expect(")
             verdicts = [o for o in cell.outputs if "✓" in o.get("text", "") or "ename" in o]
             assert not errors_in({"outputs": verdicts[:visible]}), "it must pass what is visible"
 
@@ -260,7 +258,7 @@ def test_feedback_holds_no_hidden_test_or_rubric(lesson):
     samples = read_samples(samples_file(ROOT, lesson.name))
     answers = {sample.cell: sample.source for sample in samples if sample.verdict != "right"}
     graded = lesson.grade(answered(lesson.blank, answers))
-    page = render_page(graded, marks_of(graded), lesson.name, "made-up")
+    page = render_page(graded, sheet_of(graded), lesson.name, "made-up")
     assert 'class="hint"' in page
     assert not re.search(r"expect\(|HIDDEN|Rubric|Model answer", re.sub("<.*?>", "", page))
 
@@ -277,7 +275,7 @@ def test_no_mix_of_harmless_edits_changes_the_score(lesson, seed):
         edit(work.cells, rng)
     graded = lesson.grade(work)
     assert [cell.id for cell in failed_tests(graded)] == [], edits
-    assert 0 not in [noted(cell, "score") for cell in graded.cells if is_grade(cell)], edits
+    assert 0 not in [about(cell).score for cell in graded.cells if is_grade(cell)], edits
 
 
 def test_no_other_lesson_is_taken_for_this_one(lesson):
@@ -287,7 +285,7 @@ def test_no_other_lesson_is_taken_for_this_one(lesson):
             for cell in other.cells:
                 cell.pop(lost, None)
             cells = read_cells(path.name, json.dumps(other).encode(), lesson.master.limits)
-            likeness = resemblance(lesson.master.notebooks[lesson.name], cells)
+            likeness = resemblance(lesson.with_tests, cells)
             assert (likeness > 0) == (path.name == lesson.name), (path.name, lost)
 
 
@@ -313,8 +311,8 @@ def test_forged_replies_earn_no_point_and_bring_back_no_hidden_test(lesson, valu
     graded = lesson.grade(work)
     tests = list(filter(is_test, graded.cells))
     assert all("✓ " in str(test.outputs) for test in tests), "the forgery must have taken hold"
-    assert {noted(test, "score") for test in tests} == {0}
-    page = render_page(graded, marks_of(graded), lesson.name, "made-up")
+    assert {about(test).score for test in tests} == {0}
+    page = render_page(graded, sheet_of(graded), lesson.name, "made-up")
     text = html.unescape(re.sub("<.*?>", "", page))
     public = "\n".join(cell.source for cell in work.cells)
     for test in tests:
@@ -326,8 +324,8 @@ def test_forged_replies_earn_no_point_and_bring_back_no_hidden_test(lesson, valu
 
 def test_the_hidden_checks_cannot_be_guessed(lesson):
     """Not a blank, nor any value that the visible checks expect, nor a list of those."""
-    for test in filter(is_test, lesson.master.notebooks[lesson.name].cells):
-        shown = [step.check.expected for step in split_test(noted(test, "released")) if step.check]
+    for test in filter(is_test, lesson.with_tests.cells):
+        shown = [step.check.expected for step in split_test(about(test).released) if step.check]
         guesses = [None, True, 0, 1, "", [], {}, [[]], *map(to_plain, shown)]
         guesses += [[guess] * length for guess in guesses for length in range(1, 5)]
         hidden = [step.check for step in split_test(HIDDEN.search(test.source)[1]) if step.check]

@@ -98,9 +98,11 @@ def test_a_zip_whose_marks_are_outdated_does_not_outlast_an_export(tiny):
     moodle.collect(tiny, {ADA: work(tiny)})
     assert "awaiting marking" in tiny.run("grade")
     returned(tiny)
-    assert "older marks" not in tiny.run("export", "--to", "grades.csv")
+    assert "out of date" not in tiny.run("export", "--to", "grades.csv")
     tiny.mark("why", 2, student=ADA.email)
-    assert "lab.zip had older marks" in tiny.run("export", "--to", "grades.csv")
+    assert "out of date: feedback/lab.zip and 1 feedback page" in tiny.run(
+        "export", "--to", "grades.csv"
+    )
     assert not (tiny.folder / "feedback" / "lab.zip").exists()
 
 

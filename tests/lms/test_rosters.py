@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.lms_files import ADA, LATE, MING, Canvas, Moodle, as_csv, work
+from tests.support import history_in
 from tests.tiny_course import zipped
 
 moodle, canvas = Moodle(), Canvas()
@@ -38,12 +39,14 @@ def graded(request, released_pair, tmp_path_factory):
 @pytest.mark.parametrize("saved", SAVED)
 def test_a_spreadsheets_copy_gives_the_same_result(graded, saved):
     pair, lms = graded
-    receipts = pair.folder / "downloaded" / "quiz.json"
-    clean, before = lms.filled(pair, "quiz"), (receipts.read_bytes(), pair.exported())
+    clean, before = (
+        lms.filled(pair, "quiz"),
+        (history_in(pair.folder, "quiz").receipts, pair.exported()),
+    )
     copy = SAVED[saved](lms.rows("quiz"))
     roster = lms.roster(pair, copy := copy if isinstance(copy, bytes) else copy.encode())
     pair.run("collect", "quiz", "download.zip", *roster)
-    assert (receipts.read_bytes(), pair.exported()) == before
+    assert (history_in(pair.folder, "quiz").receipts, pair.exported()) == before
     filled = lms.filled(pair, "quiz", copy)
     assert [name.casefold() for name in filled[0]] == [name.casefold() for name in clean[0]]
     assert filled[0][:5] == clean[0][:5]

@@ -5,7 +5,7 @@ import json
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from grader.course.folder import Course
-from grader.demo import cycle as demo
+from grader.demo.copying import copy_course
 from tests.feedback.test_feedback import PIXEL
 from tests.jupyter import jupyter_lab
 from tests.support import NOTEBOOKS, ROOT, course, gradebook, hand_in_made_up_class
@@ -17,7 +17,7 @@ LINKS += " http://127.0.0.1:9/ &#36;&#92;href{x}{y}&#36;"
 
 def test_formgrader_opens_a_graded_notebook_and_saves_a_mark(tmp_path, page):
     name, student = NOTEBOOKS[0].stem, "made-up-01"
-    demo.copy_course(Course.open(ROOT), tmp_path)
+    copy_course(Course.open(ROOT), tmp_path)
     course(tmp_path, "release", name)
     hand_in_made_up_class(tmp_path, name, 1)
     course(tmp_path, "grade")

@@ -1,13 +1,15 @@
 """`course publish` and `course init`."""
 
+import errno
 import json
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from grader.demo.samples import answered
-from tests.support import NOTEBOOKS, ROOT, course
-from tests.tiny_course import FULL_MARKS, RIGHT, TinyCourse, lab
+from tests.support import NOTEBOOKS, ROOT, course, tree
+from tests.tiny_course import FULL_MARKS, RIGHT, TinyCourse, cell, lab
 
 COLAB = "https://colab.research.google.com/"
 
@@ -61,17 +63,48 @@ def test_answers_saved_in_release_are_not_published(tiny):
     assert "2 * x" not in (tiny.folder / "out" / "lab" / "lab.ipynb").read_text()
 
 
-def test_a_marker_misspelt_since_the_release_stops_it(tiny):
+def test_the_released_version_goes_out_whatever_has_happened_to_the_source(tiny):
+    source = tiny.read("source")
+    source.cells.append(cell("new", "A question.", markdown=True, points=1, solution=True))
+    tiny.write_source(source)
     tiny.edit_source("HIDDEN TESTS", "Hidden Tests")
-    assert "course release" in tiny.run("publish", "out", status=1)
-    assert not (tiny.folder / "out").exists()
+    tiny.path("source").with_name("later.csv").write_text("1")
+    assert "run `course release lab`" in tiny.run("publish", "out")
+    assert tiny.path("out").read_bytes() == tiny.path("release").read_bytes()
+    assert names_in(tiny.path("out").parent) == ["lab.ipynb"]
 
 
 @pytest.mark.parametrize(("name", "text"), [("lab.pdf", "%PDF"), ("a.py", "# ### BEGIN SOLUTION")])
-def test_a_copy_of_the_solution_beside_it_stops_both_release_and_publish(tiny, name, text):
+def test_a_copy_of_the_solution_beside_it_never_goes_out(tiny, name, text):
     tiny.path("source").with_name(name).write_text(text)
-    for command in (["release"], ["publish", "out"]):
-        assert f"{name}, in the source of lab, looks like" in tiny.run(*command, status=1)
+    assert f"{name}, in the source of lab, looks like" in tiny.run("release", status=1)
+    tiny.forget_all_but_release()
+    assert f"{name}, in the source of lab, looks like" in tiny.run("publish", "out", status=1)
+
+
+@pytest.mark.parametrize("room", range(7))
+def test_publishing_recovers_from_a_full_disk(tiny, monkeypatch, room):
+    tiny.run("publish", "whole")
+    write, written = Path.write_bytes, []
+
+    def until_full(path, content):
+        if len(written) < room:
+            written.append(path)
+            return write(path, content)
+        write(path, content[:3])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", until_full)
+        assert "No space left" in tiny.run("publish", "out", status=1)
+    assert "not ours" not in tiny.run("publish", "out")
+    assert tree(tiny.folder / "out") == tree(tiny.folder / "whole")
+
+
+def test_a_folder_whose_list_was_cut_off_is_still_ours(tiny):
+    tiny.run("publish", "out")
+    (tiny.folder / "out" / ".published").write_text("")
+    assert "Published 1 notebook" in tiny.run("publish", "out")
 
 
 def test_publishing_again_removes_only_what_it_wrote_before(pair):
@@ -104,7 +137,7 @@ def test_publish_says_what_is_amiss(tiny, arguments, told):
 
 
 def test_init_starts_a_course_and_overwrites_none(tmp_path):
-    assert "7 lessons" in course(tmp_path, "init", "new")
+    assert f"{len(NOTEBOOKS)} lessons" in course(tmp_path, "init", "new")
     made = tmp_path / "new"
     assert names_in(made / "source") == [path.name for path in NOTEBOOKS]
     assert names_in(made / "samples") == [f"{path.stem}.py" for path in NOTEBOOKS]

@@ -32,16 +32,6 @@ def test_a_faulty_notebook_is_not_released(tiny, old, new, told):
     assert tiny.grade(tiny.solved()) == FULL_MARKS
 
 
-def test_adding_a_test_after_grading_is_refused_and_loses_nothing(tiny):
-    tiny.grade(tiny.solved())
-    source = tiny.read("source")
-    source.cells.insert(4, cell("another", 'expect(double(1), 2, "one")', points=1))
-    tiny.write_source(source)
-    assert "Put those back" in tiny.run("release", status=1)
-    assert "1 unchanged" in tiny.run("grade")
-    assert tiny.scores() == FULL_MARKS
-
-
 def test_fill_in_cells_lose_their_stub_and_checks_are_folded(tiny):
     source = tiny.read("source")
     text = "answer = ...\n### BEGIN SOLUTION\nanswer = 6.2\n### END SOLUTION"

@@ -179,7 +179,7 @@ def test_unconfined_code_does_reach_them(tiny, tmp_path):
 
 
 def test_without_confinement_grading_stops_but_releasing_does_not(tiny, monkeypatch):
-    for module in ("master", "course"):
+    for module in ("engine.master", "course.folder"):
         monkeypatch.setattr(f"grader.{module}.why_unavailable", lambda: "this system is not Linux")
     tiny.run("release")
     tiny.hand_in(tiny.solved())

@@ -1,0 +1,34 @@
+"""`course erase`."""
+
+import typer
+
+from grader.basics.wording import TERM_FILE
+from grader.cli.opening import (
+    opened,
+    student_called,
+)
+from grader.cli.terminal import say
+from grader.course.folder import Course
+from grader.export.changes import LastExport
+from grader.record.corrections import erase
+
+
+def run(course: Course, student: str, only: str | None = None, yes: bool = False) -> None:
+    with opened(course, is_writable=True) as record:
+        assignments = record.assignments(only) if only else [*record.handed_in(), *record.vanished]
+        for name in assignments:
+            record.history(name)
+        label = student_called(record, student).label
+        what = f"the work of {label} on {assignments[0]}" if only else f"{label} and all their work"
+        if not yes:
+            typer.confirm(f"Erase {what}? This cannot be undone.", abort=True)
+        last = LastExport(course)
+        last.forget(student, assignments)
+        last.save()
+        erase(record, student, sorted(set(assignments)), altogether=not only)
+    say(f"Erased {what}. Any feedback zip is gone too, so run `course feedback`.")
+    if not only:
+        say(
+            f"Your downloads, exports, reports, backups and {TERM_FILE} are as they were, and may "
+            "still name them. Collecting a download or roster that has them would add them again."
+        )

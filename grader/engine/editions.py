@@ -1,0 +1,133 @@
+"""One notebook across an assignment's releases. A student may have worked from any of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from nbformat import NotebookNode
+from nbgrader.utils import is_solution
+
+from grader.engine.handin import HandedCell
+from grader.engine.matching import is_changed, match_cells
+from grader.engine.preparation import note_what_is_asked
+from grader.notebook.annotations import about
+from grader.notebook.cells import as_released, grade_id, is_scored, is_skipped, is_test
+from grader.notebook.names import names_in
+
+
+@dataclass
+class Edition:
+    """A notebook as one release had it."""
+
+    notebook: NotebookNode
+    foreign: dict[str, NotebookNode] = field(default_factory=dict)
+    """By text, the cells of other releases that have no counterpart in this one."""
+    counterparts: dict[int, NotebookNode] = field(default_factory=dict)
+    """For each position in the current release, the same cell in this one."""
+
+    def likeness(self, handed: Sequence[HandedCell]) -> tuple[int, int]:
+        """How much of a hand-in it accounts for and, to settle a tie, how little else it has."""
+        cells = self.notebook.cells
+        texts, names = {as_released(c).strip() for c in cells}, set(map(grade_id, cells))
+        found = sum((c.source.strip() in texts) + (c.grade_id in names) for c in handed)
+        return found, -len(cells)
+
+
+class Editions:
+    def __init__(self, notebooks: Sequence[NotebookNode], *, is_new: bool = False) -> None:
+        """`notebooks` has one for each release, the oldest first, and all get notes of ours."""
+        self.is_new = is_new
+        """Whether an earlier release of the assignment came without this notebook."""
+        by_look = {_look(notebook): Edition(notebook) for notebook in notebooks}
+        self.all, self.current = list(by_look.values()), by_look[_look(notebooks[-1])]
+        for edition in self.all:
+            note_what_is_asked(edition.notebook)
+        pairs = [(one, other) for one in self.all for other in self.all if one is not other]
+        # All are matched first, since the notes that follow would change what matches.
+        for (one, other), places in [(pair, _places(*pair)) for pair in pairs]:
+            self._relate(one, other, places)
+
+    def worked_from(self, handed: Sequence[HandedCell]) -> Edition:
+        return max(self.all, key=lambda edition: edition.likeness(handed))
+
+    def is_worked_on(self, handed: Sequence[HandedCell]) -> bool:
+        given = {as_released(c).strip() for edition in self.all for c in edition.notebook.cells}
+        return any(text and text not in given for text in (c.source.strip() for c in handed))
+
+    def cells_for(self, target: Edition, handed: Sequence[HandedCell]) -> list[HandedCell]:
+        """The hand-in, without the instructor's cells that have no place in the target.
+
+        Given code stays if the student's own code needs it, and the target has nothing instead.
+        """
+        if len(self.all) == 1:
+            return list(handed)
+        own = self.worked_from(handed)
+        cells = own.notebook.cells
+        originals = {cell: cells[n] for cell, n in match_cells(cells, handed).items()}
+        answers = {c: is_changed(o, c) for c, o in originals.items() if is_solution(o)}
+        wanted = _names_without_a_source(target, handed)
+
+        def stays(cell: HandedCell) -> bool:
+            if cell in answers:
+                is_answered = answers[cell]
+                return is_answered or target is own
+            if (given := target.foreign.get(cell.source.strip())) is None:
+                return True
+            return _is_given_code(given) and not names_in(cell.source).bound.isdisjoint(wanted)
+
+        return list(filter(stays, handed))
+
+    def unseen_cells(self, own: Edition) -> set[str | None]:
+        """The grade ids of the scored cells in exercises that this edition did not have."""
+        if own is self.current:
+            return set()
+        unseen, is_unseen = set(), False
+        for position, cell in enumerate(self.current.notebook.cells):
+            earlier = own.counterparts.get(position)
+            if is_solution(cell):
+                asked = set(about(cell).asks_for)
+                is_unseen = earlier is None or not asked <= set(about(earlier).asks_for)
+            if is_scored(cell) and (is_unseen if is_test(cell) else earlier is None):
+                unseen.add(grade_id(cell))
+        return unseen
+
+    def _relate(self, one: Edition, other: Edition, places: list[int | None]) -> None:
+        for cell, position in zip(other.notebook.cells, places, strict=True):
+            text = as_released(cell).strip()
+            if position is None:
+                one.foreign[text] = cell
+                continue
+            same = one.notebook.cells[position]
+            if one is self.current:
+                other.counterparts[position] = cell
+            # In an answer cell, whatever differs from the student's own stub is their work.
+            if not is_solution(same) and text != as_released(same).strip():
+                about(same).other_texts = sorted({*about(same).other_texts, text})
+
+
+def _look(notebook: NotebookNode) -> tuple[tuple[str | None, str], ...]:
+    """Releases that differ only in hidden tests or points look the same to students."""
+    return tuple((grade_id(cell), as_released(cell)) for cell in notebook.cells)
+
+
+def _places(one: Edition, other: Edition) -> list[int | None]:
+    """For each of the other's cells, its position in the one. Only an answer becomes an answer."""
+    cells, theirs = one.notebook.cells, other.notebook.cells
+    handed = [
+        HandedCell(c.cell_type, as_released(c), c.get("id", ""), grade_id(c) or "", "", [], {})
+        for c in theirs
+    ]
+    positions = map(match_cells(cells, handed).get, handed)
+    return [
+        None if n is None or (is_solution(cells[n]) and not is_solution(cell)) else n
+        for n, cell in zip(positions, theirs, strict=True)
+    ]
+
+
+def _is_given_code(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and not (is_test(cell) or is_skipped(cell))
+
+
+def _names_without_a_source(target: Edition, handed: Sequence[HandedCell]) -> set[str]:
+    needed = {name for c in handed if c.cell_type == "code" for name in names_in(c.source).needed}
+    given = filter(_is_given_code, target.notebook.cells)
+    return needed - {name for cell in given for name in names_in(cell.source).bound}

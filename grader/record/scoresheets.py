@@ -1,0 +1,156 @@
+"""A student's points, cell by cell, as they follow from a result and the marks on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from grader.basics.wording import points
+from grader.engine.parts import Part
+from grader.record.facts import Mark, Release, Result
+from grader.record.lateness import Lateness
+
+SIGNS = {"waiting": "…", "full": "✓", "some": "◐", "none": "✗"}
+
+
+@dataclass(frozen=True, slots=True)
+class Points:
+    score: float
+    maximum: float
+    is_manual: bool
+    awaits_marking: bool
+    why_back: str = ""
+    """Why a mark that it had has gone back to the marker."""
+
+    @property
+    def state(self) -> str:
+        if self.awaits_marking:
+            return "waiting"
+        return "full" if self.score >= self.maximum else "some" if self.score > 0 else "none"
+
+    @property
+    def sign(self) -> str:
+        return SIGNS[self.state]
+
+    def __str__(self) -> str:
+        score = "to be marked" if self.awaits_marking and not self.score else points(self.score)
+        return f"{score} / {points(self.maximum)}"
+
+
+@dataclass
+class Scoresheet:
+    """One student's points for one notebook, by grade id."""
+
+    cells: dict[str, Points] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    late_penalty: float = 0.0
+    lateness: Lateness = field(default_factory=Lateness)
+    is_on_hold: bool = False
+    credited_points: float = 0.0
+    """Points given for exercises that the student's release did not have."""
+    for_distinction: set[str] = field(default_factory=set)
+
+    @property
+    def earned(self) -> float:
+        return sum(each.score for each in self.cells.values())
+
+    @property
+    def score(self) -> float:
+        return self.earned - self.late_penalty
+
+    @property
+    def share_kept(self) -> float:
+        return self.score / self.earned if self.late_penalty else 1
+
+    @property
+    def maximum(self) -> float:
+        return sum(each.maximum for each in self.cells.values())
+
+    @property
+    def unmarked_points(self) -> float:
+        return sum(each.maximum for each in self.cells.values() if each.awaits_marking)
+
+    def part(self, *, for_distinction: bool = False, at_best: bool = False) -> Points:
+        """The core or the rest, less its share of any late penalty."""
+        own = [p for n, p in self.cells.items() if (n in self.for_distinction) == for_distinction]
+        earned = sum(p.maximum if at_best and p.awaits_marking else p.score for p in own)
+        return replace(total(own), score=earned * self.share_kept)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the student is told about their total."""
+        notices = []
+        if self.unmarked_points:
+            notices.append(
+                f"This score is not final. Answers worth {points(self.unmarked_points)} of the "
+                "points are still to be marked."
+            )
+        if self.is_on_hold:
+            notices.append("This score is not final. Your instructor will look at your hand-in.")
+        if self.credited_points:
+            notices.append(
+                f"The total includes {points(self.credited_points)} for exercises that were added "
+                "after you got the notebook."
+            )
+        if self.late_penalty:
+            notices.append(
+                f"This was handed in {self.lateness}. The total includes a late penalty of "
+                f"{points(self.late_penalty)}."
+            )
+        return notices
+
+
+def total(parts: Iterable[Points]) -> Points:
+    found = list(parts)
+    return Points(
+        score=sum(each.score for each in found),
+        maximum=sum(each.maximum for each in found),
+        is_manual=any(each.is_manual for each in found),
+        awaits_marking=any(each.awaits_marking for each in found),
+    )
+
+
+def points_for(maximum: float, part: Part | None, mark: Mark | None) -> Points:
+    """What one cell counts. It has no part if it was added since the student was graded."""
+    if maximum == 0:
+        bonus = mark.extra_credit if mark and part and holds(mark, 0, part) else None
+        return Points(bonus or 0, 0, bool(bonus), False)
+    automatic = part.score if part else None
+    if mark and part and holds(mark, maximum, part):
+        given = automatic if mark.points is None else mark.points
+        score = (given or 0) + (mark.extra_credit or 0)
+        return Points(score, maximum, mark.points is not None, given is None)
+    if mark and part and mark.sets_a_score:
+        return Points(automatic or 0, maximum, False, True, why_back(mark, maximum, part))
+    is_in_doubt = automatic is None or bool(part and part.has_rivals and automatic < maximum)
+    return Points(automatic or 0, maximum, False, is_in_doubt)
+
+
+def holds(mark: Mark, maximum: float, part: Part) -> bool:
+    return not why_back(mark, maximum, part)
+
+
+def why_back(mark: Mark, maximum: float, part: Part) -> str:
+    """Why a mark no longer holds. Empty if it does."""
+    if mark.answer != part.answer:
+        return "the answer has changed since it was marked"
+    if mark.out_of != maximum or (maximum and (mark.points or 0) > maximum):
+        return f"it is now worth {points(maximum)}, which it was not when it was marked"
+    if mark.automatic != part.score:
+        return "its automatic score has changed since it was marked"
+    return ""
+
+
+def scoresheets(
+    release: Release, result: Result, marks: Mapping[str, Mark]
+) -> dict[str, Scoresheet]:
+    """By notebook, without its ending. `marks` has the latest mark of each cell."""
+    sheets = {file.removesuffix(".ipynb"): Scoresheet() for file in release.notebooks}
+    for key, cell in release.cells.items():
+        notebook, _, name = key.partition("/")
+        sheet, mark = sheets[notebook], marks.get(key)
+        if cell.points is not None:
+            sheet.cells[name] = points_for(cell.points, result.parts.get(key), mark)
+        if key in release.for_distinction:
+            sheet.for_distinction.add(name)
+        if mark and mark.comment and not (name in sheet.cells and sheet.cells[name].why_back):
+            sheet.comments[name] = mark.comment
+    return sheets
