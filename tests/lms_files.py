@@ -65,9 +65,9 @@ class Lms:
         (tiny.folder / "roster.csv").write_bytes(content)
         return ["--roster", "roster.csv"]
 
-    def filled(self, tiny, assignment="lab", rows=None):
+    def filled(self, tiny, assignment="lab", rows=None, status=0):
         options = self.roster(tiny, rows or self.rows(assignment))
-        tiny.run("export", assignment, *options, "--to", "filled.csv")
+        tiny.run("export", assignment, *options, "--to", "filled.csv", status=status)
         with (tiny.folder / "filled.csv").open(encoding="utf-8-sig", newline="") as file:
             return list(csv.reader(file))
 

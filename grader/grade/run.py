@@ -19,7 +19,7 @@ from grader.record.facts import History, Result
 from grader.record.scoresheets import scoresheets
 from grader.record.session import Record
 from grader.record.standings import Standings
-from grader.record.submitted import uploads_of
+from grader.record.submitted import absent_students, uploads_of
 
 CHECK_EVERY_SECONDS = 5
 
@@ -81,6 +81,7 @@ class _Grading:
         self._record, self.history, self.run = record, history, Run()
         self._attempts, self._digest = history.attempts, record.grading_digest(history.name)
         self._timestamps = submissions.timestamps(record.gradebook, history.name)
+        self._absent = absent_students(record.course, history)  # they are on hold
         is_open = record.course.config.Autograde.get("create_student", True)
         self._admitted = None if is_open else enrolled(record.gradebook)
 
@@ -93,7 +94,7 @@ class _Grading:
             advice = "Add them with `nbgrader db student add`."
             cause = "This student is not in the gradebook, and Autograde.create_student is off."
             self._refuse(student, f"{cause} {advice}")
-        elif result and is_from(folder, result):
+        elif student in self._absent or (result and is_from(folder, result)):
             self.run.unchanged.append(student)
         else:
             return True

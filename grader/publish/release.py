@@ -88,7 +88,8 @@ def _write(course: Course, folder: Path, files: dict[str, bytes]) -> None:
 def _rehearse(master: Master, solution: dict[str, bytes], blank: dict[str, bytes]) -> None:
     with ThreadPoolExecutor(2) as pool, closing(master.open_launcher()) as launcher:
         solved, unsolved = pool.map(
-            lambda files: grade(master, Uploads(files), launcher), [solution, blank]
+            lambda files: grade(master, Uploads(files, is_vouched_for=True), launcher),
+            [solution, blank],
         )
     faults = [
         f"The solution earns {earned:g} of {points(cell):g} in {where}:\n{_why(cell)}"

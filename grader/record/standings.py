@@ -144,6 +144,8 @@ class _Judge:
             return Standing(student, Status.MISSING)
         if cause := attempt.trouble or (result and result.refusal):
             return Standing(student, Status.UNREADABLE, cause)
+        if result is None and student.id in self._situation.absent:
+            return Standing(student, Status.ON_HOLD, " ".join(self._holds(student.id, attempt)))
         if result is None:
             return Standing(student, Status.NOT_GRADED, "Run `course grade`.")
         sheets = scoresheets(self._history.release, result, dossier.latest_marks)

@@ -11,14 +11,14 @@ from tests.support import gradebook, nbgrader
 def test_zero_unreadable_missing_and_awaiting_marking_are_told_apart(tiny):
     with gradebook(tiny.folder) as book:
         book.add_student("absent")
-    for student, work in {
+    for student, notebook in {
         "ada": tiny.solved(),
         "blank": tiny.read("release"),
         "broken": b"%PDF",
         "changed": tiny.solved(why="YOUR ANSWER HERE"),
         "waiting": tiny.solved(),
     }.items():
-        tiny.hand_in(work, student)
+        tiny.hand_in(notebook, student)
     tiny.run("grade", status=1)
     tiny.mark("why", 2.5)
     tiny.hand_in(tiny.solved(), "changed")

@@ -71,7 +71,8 @@ def test_one_grade_leaves_every_row_of_the_export_as_it_was(old, before, mishap)
     assert f"A comment for {MING.email}." in old.page(MING.email)
     returned = unzipped((old.folder / "feedback" / "lab.zip").read_bytes())
     assert b"late penalty of 1.8" in returned[Moodle().file(LATE, "lab", "lab-feedback.html")]
-    assert [row[4] for row in Moodle().filled(old)[1:]] == ["15", "", "16", "14.4", ""]
+    filled = Moodle().filled(old, status=1)  # three of the students are not in Moodle
+    assert [row[4] for row in filled[1:]] == ["15", "", "16", "14.4", ""]
 
 
 def test_before_that_nothing_is_final_and_reading_changes_nothing(old):

@@ -139,7 +139,7 @@ def test_translated_prose_is_graded_after_a_test_was_mended(tiny):
 def test_the_instructor_can_overrule_a_doubt_about_the_assignment(tiny):
     work = translated(tiny.solved(why=BLANK))
     work.cells = [each for each in work.cells if each.id != "test-square"]
-    work.cells[3].source = "print('geprüft')"
+    work.cells[3].source, work.cells[3].metadata.nbgrader.checksum = "print('geprüft')", ""
     tiny.hand_in(work)
     assert "course grade lab --student ID --accept" in tiny.run("grade", status=1)
     assert "one hand-in" in tiny.run("grade", "--accept", status=1)
