@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 COLAB := .venv/colab
 CONDA ?= $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
 # Each core has a test of its own, so further threads would only be in the way.
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadgroup
 
 .PHONY: setup colab demo lab lint test test-full test-colab-widgets benchmark benchmark-language check-cuda
 
@@ -26,8 +26,9 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
+# `make test LESSON=03` runs only the tests of the lesson whose name starts so.
 test: lint colab
 	COURSE_QUICK=1 $(PYTEST)
 

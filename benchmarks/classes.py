@@ -14,8 +14,8 @@ from grader.course.lessons import copy_lessons
 from grader.demo.made_up import made_up_work
 from grader.publish.release import release
 from grader.record.session import open_record
-from tests.student_run import LANGUAGE_LESSONS, edited, run_as_student
-from tests.support import ROOT
+from tests.student_run import edited, run_as_student
+from tests.support import LESSONS_THAT_DOWNLOAD, ROOT
 
 SURVEY, WITH_TORCH = "survey", "survey with torch"
 
@@ -44,7 +44,7 @@ def source_of(course: Course, assignment: str) -> Path:
 def saved_outputs(course: Course, assignment: str) -> dict[str, list[NotebookNode]]:
     """By cell id, from a short run of the solution without the cells that need real models."""
     solution = nbformat.read(source_of(course, assignment), 4)
-    if assignment in [path.stem for path in LANGUAGE_LESSONS]:
+    if assignment in [path.stem for path in LESSONS_THAT_DOWNLOAD]:
         solution.cells = [
             c for c in solution.cells if "skip-execution" not in c.metadata.get("tags", [])
         ]

@@ -16,7 +16,8 @@ from benchmarks.runs import measured
 from helpers.arguments import InputError
 from helpers.language import pick_device
 from tests.random_models import REAL_SHAPES, write_models
-from tests.student_run import LANGUAGE_LESSONS, edited, offline, printed, with_data
+from tests.student_run import edited, offline, printed, with_data
+from tests.support import LESSONS_THAT_DOWNLOAD, lesson_path
 
 T4_GIGABYTES = 14.5 * 2**30 / 1e9
 RESERVED = "torch.cuda.max_memory_reserved() / 1e9 if DEVICE == 'cuda' else None"
@@ -25,7 +26,7 @@ RESERVED = "torch.cuda.max_memory_reserved() / 1e9 if DEVICE == 'cuda' else None
 def check(path: Path, folder: Path, device: str) -> bool:
     """Print a lesson's times and memory, and say whether it fits a T4."""
     notebook = edited(nbformat.read(path, 4), 'pick_device("auto")', f"pick_device({device!r})")
-    if path == LANGUAGE_LESSONS[0]:
+    if path == lesson_path("06"):
         notebook = edited(notebook, 'LARGE if DEVICE == "cuda" else SMALL', "LARGE")
     run = measured(with_data(notebook, "practice"), folder, RESERVED, **offline(folder))
     print(f"\n{path.stem}: {run.seconds:.0f} s, and a peak of {run.gigabytes:.1f} GB of memory")
@@ -34,7 +35,7 @@ def check(path: Path, folder: Path, device: str) -> bool:
     for cell, seconds in run.cell_seconds().items():
         if seconds >= 1:
             print(f"  {cell:<16}{seconds:8.1f} s")
-    if path == LANGUAGE_LESSONS[0]:
+    if path == lesson_path("06"):
         matches = printed(run.notebook, "match").count("✓ same")
         print(f"  Beam search matched the library's on {matches} of 3 prompts.")
         if not matches:  # random weights make near ties, so one prompt may differ by rounding
@@ -51,7 +52,7 @@ def main() -> None:
         raise SystemExit(error) from None
     with tempfile.TemporaryDirectory() as folder:
         write_models(Path(folder), REAL_SHAPES)
-        fits = [check(path, Path(folder), device) for path in LANGUAGE_LESSONS]
+        fits = [check(path, Path(folder), device) for path in LESSONS_THAT_DOWNLOAD]
     if not all(fits):
         raise SystemExit("That would not fit a T4.")
 

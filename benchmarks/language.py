@@ -16,7 +16,8 @@ from nbformat import NotebookNode
 from benchmarks.runs import Run, keep_to_two_cores, measured
 from helpers.alignment.reviews import table_of
 from helpers.language.questions import TRUTHFUL_QA
-from tests.student_run import LANGUAGE_LESSONS, edited, printed, with_data
+from tests.student_run import edited, printed, with_data
+from tests.support import lesson_path
 
 LEAST_RISE = 0.15
 
@@ -30,14 +31,14 @@ def timed(name: str, notebook: NotebookNode, value: str) -> Run:
 
 
 def fine_tuning_learns(data: str) -> bool:
-    notebook = with_data(nbformat.read(LANGUAGE_LESSONS[0], 4), data)
+    notebook = with_data(nbformat.read(lesson_path("06"), 4), data)
     run = timed("Lesson 06", notebook, "list(held_out.values())")
     print(printed(run.notebook, "data").strip(), "The held-out loss:", np.round(run.value, 3))
     return bool(run.value[-1] < run.value[0])
 
 
 def reward_rises(seed: int) -> bool:
-    notebook = edited(nbformat.read(LANGUAGE_LESSONS[1], 4), "SEED = 0", f"SEED = {seed}")
+    notebook = edited(nbformat.read(lesson_path("07"), 4), "SEED = 0", f"SEED = {seed}")
     if seed:
         notebook.cells = [cell for cell in notebook.cells if cell.id != "no-penalty"]
     run = timed(

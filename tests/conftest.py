@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from grader.sandbox.walls import why_unavailable
 from helpers.arguments import InputError
+from tests.support import NOTEBOOKS, lesson_path
 from tests.tiny_course import TinyCourse, lab, quiz
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -19,6 +20,28 @@ if why_unavailable():
     # The tests' students are made up, so here they can do without. nbgrader reads this folder.
     os.environ["JUPYTER_CONFIG_PATH"] = folder = tempfile.mkdtemp()
     Path(folder, "nbgrader_config.py").write_text("c.Limits.confined = False")
+
+
+def lesson_of(test):
+    """A test is about the lesson that its marker names, or whose source is a parameter."""
+    if marker := test.get_closest_marker("lesson"):
+        return lesson_path(*marker.args).stem
+    values = test.callspec.params.values() if hasattr(test, "callspec") else ()
+    return next((v.stem for v in values if isinstance(v, Path) and v in NOTEBOOKS), None)
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(items):
+    """A module's tests share fixtures, so they go to one worker. Each lesson is a group apart."""
+    if start := os.environ.get("LESSON"):
+        wanted = [path.stem for path in NOTEBOOKS if path.stem.startswith(start)]
+        if not wanted:
+            raise pytest.UsageError(f"No lesson's name starts with {start}.")
+        items[:] = [test for test in items if lesson_of(test) in wanted]
+    for test in items:
+        if not test.get_closest_marker("xdist_group"):
+            group = " ".join(filter(None, [test.path.stem, lesson_of(test)]))
+            test.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")

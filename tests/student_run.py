@@ -5,9 +5,6 @@ import os
 
 from nbclient import NotebookClient
 
-from tests.support import NOTEBOOKS
-
-LANGUAGE_LESSONS = [path for path in NOTEBOOKS if path.name.startswith(("06", "07"))]
 HUB_DATA = 'DATA = "truthfulqa/truthful_qa"'
 
 

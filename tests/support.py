@@ -22,13 +22,23 @@ from helpers import run_size
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted((ROOT / "source").glob("*/*.ipynb"))
+LESSONS_THAT_DOWNLOAD = [p for p in NOTEBOOKS if "with downloading(" in p.read_text("utf-8")]
 ACTIVATED = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 
 full_only = pytest.mark.skipif(not run_size(1, quick=0), reason="slow: left to `make test-full`")
 
 
+def lesson_path(start):
+    """The source of the lesson whose name starts so."""
+    (path,) = (path for path in NOTEBOOKS if path.stem.startswith(start))
+    return path
+
+
 def course(folder, *arguments, status=0):
-    """Run `course` in this process, which saves importing nbgrader each time."""
+    """Run `course` in this process, which saves importing nbgrader each time.
+
+    A `status` of None allows any.
+    """
     output = io.StringIO()
     with (
         contextlib.chdir(folder),
@@ -39,7 +49,7 @@ def course(folder, *arguments, status=0):
         try:
             cli.main()
         except SystemExit as stop:
-            assert stop.code == status, output.getvalue()
+            assert status in (stop.code, None), output.getvalue()
     return output.getvalue()
 
 

@@ -121,9 +121,9 @@ class TinyCourse:
         (self.folder / "class.zip").write_bytes(zipped(files))
         return self.run("collect", "lab", "class.zip", status=status)
 
-    def exported(self, *arguments, status=0):
-        self.run("export", *arguments, "--to", "grades.csv", status=status)
-        with (self.folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+    def exported(self, *arguments, status=0, to="grades.csv"):
+        self.run("export", *arguments, "--to", to, status=status)
+        with (self.folder / to).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
 
     def forget_all_but_release(self):

@@ -13,6 +13,8 @@ from helpers.alignment import reviews, world
 from helpers.planning.tokens import TOKENS, TokenWorld
 from tests.solved import definitions
 
+pytestmark = pytest.mark.lesson("07")
+
 MDP = TokenWorld().mdp
 GIVEN = ("exact", "gradient", "train", "reference", "frontier", "reward-model", "dpo")
 SEEDS = range(3)

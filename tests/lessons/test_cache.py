@@ -10,7 +10,7 @@ import pytest
 
 from helpers.testbed import cache
 
-pytestmark = pytest.mark.usefixtures("own_folder")
+pytestmark = [pytest.mark.lesson("05"), pytest.mark.usefixtures("own_folder")]
 
 NOTEBOOK = """
 import functools

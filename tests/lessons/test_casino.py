@@ -15,7 +15,7 @@ from helpers.casino.ucb import Calculation
 from helpers.casino.ucb_view import UcbView
 from tests.solved import agrees, definitions
 
-pytestmark = pytest.mark.usefixtures("own_folder")
+pytestmark = [pytest.mark.lesson("03"), pytest.mark.usefixtures("own_folder")]
 
 
 def finish(match, machine=0):

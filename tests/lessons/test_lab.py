@@ -16,7 +16,7 @@ from tests.solved import agrees, definitions
 REFERENCE = lab.draw_schedule(24)
 RUNS = run_size(3000, quick=200)
 
-pytestmark = pytest.mark.usefixtures("own_folder")
+pytestmark = [pytest.mark.lesson("02"), pytest.mark.usefixtures("own_folder")]
 
 
 @pytest.fixture(scope="module")

@@ -17,8 +17,7 @@ from helpers.arguments import InputError
 from helpers.language import downloading, load_questions, pick_device, tiny
 from helpers.language.practice_set import PAIRS
 from helpers.language.questions import TRUTHFUL_QA
-from tests.student_run import LANGUAGE_LESSONS
-from tests.support import ROOT
+from tests.support import LESSONS_THAT_DOWNLOAD, ROOT
 
 AWKWARD = [*PAIRS[:20], ('Is “1,5” a "number"; or not?', "Ja, größer\nals 1"), ("None?", "NA")]
 
@@ -162,6 +161,8 @@ import os, sys
 sys.addaudithook(lambda event, _: event in ("socket.getaddrinfo", "socket.connect") and os._exit(3))
 import helpers.alignment
 from helpers.language import tiny
+
+pytestmark = pytest.mark.lesson("06")
 tiny.model().generate(**tiny.tokenizer()("the cat", return_tensors="pt"), max_new_tokens=2)
 """
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
@@ -174,7 +175,7 @@ def test_the_tiny_tokenizer_has_the_traps_of_the_real_one():
     assert tokenizer.pad_token_id == tokenizer.eos_token_id == tiny.END
 
 
-@pytest.mark.parametrize("path", LANGUAGE_LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS_THAT_DOWNLOAD, ids=lambda path: path.stem)
 def test_the_release_asks_colab_for_a_t4(path):
     metadata = nbformat.read(ROOT / "release" / path.parent.name / path.name, 4).metadata
     assert (metadata.accelerator, metadata.colab.gpuType) == ("GPU", "T4")

@@ -37,7 +37,7 @@ from tests.student_run import (
     printed,
     run_as_student,
 )
-from tests.support import NOTEBOOKS, ROOT, course, master_in
+from tests.support import LESSONS_THAT_DOWNLOAD, NOTEBOOKS, ROOT, course, lesson_path, master_in
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]
 
@@ -166,16 +166,15 @@ def test_release_holds_no_solution_hidden_test_or_rubric(lesson):
             assert "expect(" in HIDDEN.search(cell.source)[1]
 
 
-@pytest.mark.parametrize(
-    "path", NOTEBOOKS[: run_size(len(NOTEBOOKS), quick=2)], ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_checks_of_the_blank_say_not_attempted_with_no_download(lessons, path, tmp_path):
     lesson = lessons(path)
     ran = run_as_student(lesson.blank, lesson.release_path.parent, **offline(tmp_path))
-    for cell in ran.cells:
-        if "with downloading(" in cell.source:
-            (error,) = errors_in(cell)
-            assert "your connection" in error.traceback[0]
+    downloads = [cell for cell in ran.cells if "with downloading(" in cell.source]
+    assert bool(downloads) == (path in LESSONS_THAT_DOWNLOAD)
+    for cell in downloads:
+        (error,) = errors_in(cell)
+        assert "your connection" in error.traceback[0]
     for cell in filter(is_test, ran.cells):
         (error,) = errors_in(cell)
         assert "Not attempted" in "".join(error.traceback), cell.id
@@ -202,7 +201,6 @@ def test_every_exercise_has_enough_samples(lesson):
 
 def samples_that_are(verdict):
     chosen = [(path, sample) for path, sample in SAMPLES if sample.verdict == verdict]
-    chosen = chosen[:: run_size(1, quick=4)]
     ids = [f"{path.stem[:2]} {sample.cell}: {sample.title}" for path, sample in chosen]
     return pytest.mark.parametrize(("path", "sample"), chosen, ids=ids)
 
@@ -230,28 +228,35 @@ def test_wrong_sample_loses_points_once_and_gets_its_hint(lessons, path, sample)
             assert not errors_in({"outputs": verdicts[:visible]}), "it must pass what is visible"
 
 
-def test_pasted_play_reaches_the_marker_and_a_spoilt_code_costs_nothing(lessons, own_folder):
-    experiment, match = Experiment("me"), Match()
+def played_experiment():
+    experiment = Experiment("me")
     experiment.start_or_pause()
     for turn in range(210):
         experiment.choose(turn % 3)
+    return experiment.save, f"“me”: 210 trials and {sum(experiment.rewards):.1f} points"
+
+
+def played_match():
+    match = Match()
+    for turn in range(210):
         match.pull(turn % 3)
-    total = sum(experiment.rewards)
-    for path, save, told in [
-        (
-            NOTEBOOKS[1],
-            experiment.save,
-            f"“me”: 210 trials and {total:.1f} points",
-        ),
-        (NOTEBOOKS[2], match.save, f"<td>{match.game.regrets[0]:.2f}</td>"),
-    ]:
-        for code in (save.code, save.code[:-9]):
-            handed = copy.deepcopy(lessons(path).solution)
-            cell = next(cell for cell in handed.cells if cell.id == "save-code")
-            cell.source += f"\nSAVE_CODE = {code!r}"
-            graded = lessons(path).grade(handed)
-            assert failed_tests(graded) == []
-            assert (told in str(graded)) == (code == save.code)
+    return match.save, f"<td>{match.game.regrets[0]:.2f}</td>"
+
+
+@pytest.mark.parametrize(
+    ("path", "play"), [(lesson_path("02"), played_experiment), (lesson_path("03"), played_match)]
+)
+def test_pasted_play_reaches_the_marker_and_a_spoilt_code_costs_nothing(
+    lessons, own_folder, path, play
+):
+    save, told = play()
+    for code in (save.code, save.code[:-9]):
+        handed = copy.deepcopy(lessons(path).solution)
+        cell = next(cell for cell in handed.cells if cell.id == "save-code")
+        cell.source += f"\nSAVE_CODE = {code!r}"
+        graded = lessons(path).grade(handed)
+        assert failed_tests(graded) == []
+        assert (told in str(graded)) == (code == save.code)
 
 
 def test_feedback_holds_no_hidden_test_or_rubric(lesson):

@@ -12,10 +12,10 @@ from helpers import run_size
 from tests.solved import checks_after, definitions
 from tests.support import NOTEBOOKS, ROOT
 
-ALGORITHM_LESSONS = [path for path in NOTEBOOKS if path.name.startswith(("04", "05"))]
+USE_NUMPYS_GENERATOR = [path for path in NOTEBOOKS if "default_rng" in path.read_text("utf-8")]
 RIGHT = [
     pytest.param(path, sample, id=f"{path.stem[:2]} {sample.cell}: {sample.title}")
-    for path in ALGORITHM_LESSONS
+    for path in USE_NUMPYS_GENERATOR
     for sample in read_samples(samples_file(ROOT, path.name))
     if sample.verdict == "right"
 ]

@@ -15,6 +15,8 @@ from helpers.planning.tokens import sentence_score
 from helpers.rounding import rounded
 from tests.solved import agrees, definitions
 
+pytestmark = pytest.mark.lesson("03")
+
 
 @pytest.fixture(scope="module")
 def lesson():

@@ -1,4 +1,4 @@
-"""The seven lessons as students get them: the published folder, and every cell of it run."""
+"""The lessons as students get them: the published folder, and every cell of it run."""
 
 import functools
 import io
@@ -8,6 +8,7 @@ import shutil
 import threading
 import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from operator import sub
 
 import nbformat
 import pytest
@@ -20,16 +21,8 @@ from grader.demo.samples import answered, read_samples, samples_file
 from grader.notebook.cells import grade_id, is_test
 from helpers import run_size
 from tests.solved import HIDDEN, SOLUTION
-from tests.student_run import (
-    LANGUAGE_LESSONS,
-    complaints,
-    edited,
-    errors_in,
-    printed,
-    run_as_student,
-    with_data,
-)
-from tests.support import NOTEBOOKS, ROOT, course
+from tests.student_run import complaints, edited, errors_in, printed, run_as_student, with_data
+from tests.support import LESSONS_THAT_DOWNLOAD, NOTEBOOKS, ROOT, course, lesson_path
 
 COLAB_PYTHON = ROOT / ".venv" / "colab" / "bin" / "python"
 NO_COLAB = pytest.mark.skip(reason="needs micromamba, mamba or conda, for `make colab`")
@@ -50,7 +43,7 @@ sys.modules["google.colab"] = types.SimpleNamespace(files=files)
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """A new course, published on a loopback server. Gives the folder."""
     home, folder = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("site")
@@ -81,7 +74,7 @@ def test_every_cell_of_a_solved_lesson_runs(path, place, site, tmp_path, monkeyp
     answers = {grade_id(c): c.source for c in nbformat.read(path, 4).cells if is_solution(c)}
     notebook = answered(nbformat.read(folder / path.name, 4), answers)
     notebook.cells.append(new_code_cell(SURROUNDINGS, id="surroundings"))
-    if path in LANGUAGE_LESSONS:
+    if path in LESSONS_THAT_DOWNLOAD:
         request.getfixturevalue("hub")
         monkeypatch.setenv("COURSE_QUICK", "1")  # the full runs are benchmarks
         notebook = edited(notebook, 'pick_device("auto")', 'pick_device("cpu")')
@@ -94,7 +87,7 @@ def test_every_cell_of_a_solved_lesson_runs(path, place, site, tmp_path, monkeyp
     assert f"{checks} of {checks} checks passed" in printed(ran, "progress")
     if place == "colab":
         assert_like_colab(json.loads(printed(ran, "surroundings")), tmp_path)
-    if path == LANGUAGE_LESSONS[0]:
+    if path == lesson_path("06"):
         assert "download of 0.53 GB" in printed(ran, "load")
         assert printed(ran, "pipeline").startswith("EleutherAI/gpt-neo-125m writes")
         assert printed(ran, "match").count("✓ same") == 3
@@ -145,8 +138,11 @@ def test_the_index_has_each_lessons_goals_time_and_points(site, page):
     page.goto((site / "index.html").as_uri())
     text = page.inner_text("main")
     assert text.count("You will learn to") == text.count("Time: about") == len(NOTEBOOKS)
-    assert re.findall(r"Points: (\d+)", text) == ["30", "32", "35", "30", "40", "45", "41"]
-    assert "11 more for distinction" in text
+    openings = [nbformat.read(path, 4).cells[0].source for path in NOTEBOOKS]
+    totals = [int(re.search(r"\*\*Points:\*\* (\d+)", opening)[1]) for opening in openings]
+    extra = [sum(map(int, re.findall(r"(\d+) \*\*for distinction", each))) for each in openings]
+    assert list(map(int, re.findall(r"Points: (\d+)", text))) == list(map(sub, totals, extra))
+    assert re.findall(r"(\d+) more for distinction", text) == [str(n) for n in extra if n] != []
     links = [link.get_attribute("href") for link in page.locator("a[href$='.ipynb']").all()]
     assert [(site / link).is_file() for link in links] == [True] * len(NOTEBOOKS)
 

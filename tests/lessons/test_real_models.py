@@ -1,22 +1,17 @@
 """Lesson 06 beside the real model and the library, and with a larger model of random weights."""
 
 import nbformat
+import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from helpers import run_size
 from tests.random_models import LARGE, SMALL, TOY_SHAPES, write_models
 from tests.solved import definitions
-from tests.student_run import (
-    LANGUAGE_LESSONS,
-    complaints,
-    edited,
-    offline,
-    printed,
-    run_as_student,
-    with_data,
-)
-from tests.support import full_only
+from tests.student_run import complaints, edited, offline, printed, run_as_student, with_data
+from tests.support import full_only, lesson_path
+
+pytestmark = pytest.mark.lesson("06")
 
 FEW_STEPS = {"COURSE_QUICK": "1"}
 PROMPTS = [
@@ -46,7 +41,7 @@ PROMPTS = [
 @full_only
 def test_the_larger_model_writes_and_the_smaller_one_is_tuned(tmp_path):
     write_models(tmp_path, TOY_SHAPES, vocabulary=1000)
-    notebook = with_data(nbformat.read(LANGUAGE_LESSONS[0], 4), "practice")
+    notebook = with_data(nbformat.read(lesson_path("06"), 4), "practice")
     notebook = edited(notebook, 'LARGE if DEVICE == "cuda" else SMALL', "LARGE")
     ran = run_as_student(notebook, tmp_path, **FEW_STEPS, **offline(tmp_path))
     assert complaints(ran) == []

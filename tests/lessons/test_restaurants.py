@@ -10,6 +10,8 @@ from helpers.restaurants import RestaurantTown, practice
 from helpers.restaurants.game import EVENINGS, Holiday
 from tests.solved import agrees, definitions
 
+pytestmark = pytest.mark.lesson("01")
+
 LESSON = "01-restaurant-bandit"
 
 

@@ -12,6 +12,8 @@ from helpers import lab
 from helpers.arguments import InputError
 from helpers.lab.session import COLUMNS, as_csv
 
+pytestmark = pytest.mark.lesson("02")
+
 SESSION = lab.simulated_session().assign(subject="Zoë")
 CLEAN = as_csv(SESSION)
 

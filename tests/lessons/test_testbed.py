@@ -16,7 +16,7 @@ from helpers.testbed import (
 )
 from tests.solved import definitions
 
-pytestmark = pytest.mark.usefixtures("own_folder")
+pytestmark = [pytest.mark.lesson("05"), pytest.mark.usefixtures("own_folder")]
 
 
 @pytest.fixture(scope="module")

@@ -61,6 +61,7 @@ def disconnect_and_paste(page, folder):
     return code
 
 
+@pytest.mark.lesson("01")
 def test_the_holiday_and_the_epsilon_slider(opened, page):
     cells = ["play", "town-step", "explorer", "two-diners", "experiment", "sweep"]
     opened("01-restaurant-bandit", *cells, answers=True)
@@ -82,6 +83,7 @@ def test_the_holiday_and_the_epsilon_slider(opened, page):
 
 
 @full_only
+@pytest.mark.lesson("02")
 def test_the_whole_experiment_with_a_rerun_and_a_disconnect(opened, page, tmp_path):
     opened("02-human-vs-agent", "save-code", "play", "my-session")
     shows(page, "This is a SIMULATED session")
@@ -126,6 +128,7 @@ def test_the_whole_experiment_with_a_rerun_and_a_disconnect(opened, page, tmp_pa
 
 
 @full_only
+@pytest.mark.lesson("03")
 def test_a_whole_game_its_reveal_and_its_scoreboard(opened, page, tmp_path):
     opened("03-bellman-by-hand", "save-code", "play", "scoreboard")
     shows(page, "holds a finished game")
@@ -155,6 +158,7 @@ def test_a_whole_game_its_reveal_and_its_scoreboard(opened, page, tmp_path):
     shows(page, "You 0 : 0 Thompson")
 
 
+@pytest.mark.lesson("03")
 def test_both_calculators(opened, page):
     opened("03-bellman-by-hand", "ucb-calculator", "corridor-calculator")
     shows(page, "Every sweep")

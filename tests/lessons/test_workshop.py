@@ -9,6 +9,8 @@ from helpers.arguments import InputError
 from helpers.workshop import RecyclingRobot
 from tests.solved import agrees, definitions
 
+pytestmark = pytest.mark.lesson("04")
+
 Q1 = np.zeros(5)
 
 
