@@ -10,7 +10,6 @@ c.CourseDirectory.ignore.extend(["rlexp-*.csv", "*.save", ".bandit-cache"])
 c.Execute.timeout = 30
 
 # With these, nbgrader's commands and the formgrader's buttons do the same as `course`.
-c.GenerateAssignment.exporter_class = "grader.plugins.ReleaseExporter"
 c.Autograde.exporter_class = "grader.plugins.GradingExporter"
 c.GenerateFeedback.exporter_class = "grader.plugins.FeedbackExporter"
 c.ExportApp.plugin_class = "grader.plugins.CsvExport"

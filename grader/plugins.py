@@ -1,6 +1,7 @@
 """The classes that nbgrader_config.py names, so that nbgrader's commands do what ours do."""
 
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
-from nbgrader.converters import NbGraderException
+from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
@@ -23,7 +24,17 @@ STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
 
 
 class TidyForStudents(NbGraderPreprocessor):
-    """Folds the checks away, and drops the stub from a `fill-in` cell, which has `...` instead."""
+    """Folds the checks away, and drops the stub from a `fill-in` cell, which has `...` instead.
+
+    It is also our hook into `generate_assignment`. A run that would write to the gradebook becomes
+    `course release`, which has nbgrader generate the notebooks without one.
+    """
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        converter = getattr(self.parent, "parent", None)
+        if isinstance(converter, GenerateAssignment) and not converter.no_database:
+            _take_over(converter, _release)
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: Any, index: int
@@ -36,41 +47,42 @@ class TidyForStudents(NbGraderPreprocessor):
         return cell, resources
 
 
-class CourseExporter(Exporter):
-    """Does a command's whole job as soon as it is made, and leaves nbgrader nothing to do.
+def _release(course: Course, converter: Any) -> None:
+    course = course.with_settings(
+        GenerateAssignment={"create_assignment": converter.create_assignment}
+    )
+    for name in _matching(course.assignments(), course.directory.assignment_id):
+        if converter.force or not course.folder("release", name).exists():
+            release.run(course, name)
+            converter.set_permissions(name, ".")
+        else:
+            say(f"{name} has been released before. To release it again, add --force.", "yellow")
 
-    nbgrader's own loop would first delete the earlier output, and not put it back after a failure.
+
+def _take_over(converter: Any, job: Callable[[Course, Any], None]) -> None:
+    """Do a command's whole job while nbgrader is still setting up, and leave it nothing to do.
+
+    Its own loop would first delete the earlier output, and not put it back after a failure.
     """
+    converter.notebooks = sorted(n for each in converter.assignments.values() for n in each)
+    converter.assignments.clear()
+    try:
+        with told_to(converter.log):
+            converter.run_pre_convert_hook()
+            job(Course(converter.config, converter.coursedir), converter)
+            converter.run_post_convert_hook()
+    except (CourseError, OSError) as error:
+        converter.log.error("%s", error)
+        raise NbGraderException(str(error)) from None
 
+
+class CourseExporter(Exporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        converter: Any = self.parent
-        converter.notebooks = sorted(n for each in converter.assignments.values() for n in each)
-        converter.assignments.clear()
-        try:
-            with told_to(converter.log):
-                converter.run_pre_convert_hook()
-                self.run(Course(self.config, converter.coursedir), converter)
-                converter.run_post_convert_hook()
-        except (CourseError, OSError) as error:
-            converter.log.error("%s", error)
-            raise NbGraderException(str(error)) from None
+        _take_over(self.parent, self.run)
 
     def run(self, course: Course, converter: Any) -> None:
         raise NotImplementedError
-
-
-class ReleaseExporter(CourseExporter):
-    def run(self, course: Course, converter: Any) -> None:
-        if converter.no_database:
-            raise CourseError("Every release is kept in the gradebook. Leave out --no-db.")
-        settings = {"create_assignment": converter.create_assignment}
-        for name in _matching(course.assignments(), course.directory.assignment_id):
-            if converter.force or not course.folder("release", name).exists():
-                release.run(course.with_settings(GenerateAssignment=settings), name)
-                converter.set_permissions(name, ".")
-            else:
-                say(f"{name} has been released before. To release it again, add --force.", "yellow")
 
 
 class GradingExporter(CourseExporter):

@@ -197,17 +197,19 @@ def reassign(
     assignment: Annotated[str, typer.Argument(help="A folder's name in source/.")],
     old: Annotated[str, typer.Argument(metavar="FROM", help="The id that it was filed under.")],
     new: Annotated[str, typer.Argument(metavar="TO", help="The id of the student who did it.")],
-    all_of_them: Annotated[
-        bool, typer.Option("--all", help="Give every attempt, and not only the latest.")
-    ] = False,
+    attempt: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", help="Which one, if there are several. It can be repeated."),
+    ] = None,
+    all_of_them: Annotated[bool, typer.Option("--all", help="Give every attempt.")] = False,
 ) -> None:
     """Give a misfiled attempt to the right student.
 
-    Its time of hand-in and its marks go with it, and it becomes the attempt that counts.
+    Its time of hand-in and its marks go with it, and it counts unless that student has a later one.
     """
     from grader.cli.reassign import run
 
-    run(_course(), assignment, old, new, all_of_them)
+    run(_course(), assignment, old, new, attempt or [], all_of_them)
 
 
 @app.command()

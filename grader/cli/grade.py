@@ -83,8 +83,10 @@ def _cells(standing: Standing, standings: Standings, done: Run) -> list[str]:
     if standing.status not in (Status.GRADED, Status.AWAITING_MARKING):
         return ["", "", "", standing.status]
     score, remarks = points(standing.score), [standing.status, str(standing.lateness)]
-    if (before := points(done.scores_before.get(standing.student.id, standing.score))) != score:
-        remarks.append(f"changed from {before}")
+    earned = standing.earned - sum(sheet.credited_points for sheet in standing.sheets.values())
+    if (before := points(done.earned_before.get(standing.student.id, earned))) != points(earned):
+        is_penalised = standing.score < standing.earned
+        remarks.append(f"changed from {before}{' before the penalty' * is_penalised}")
     figures = [score, points(standings.maximum), points(standing.unmarked_points)]
     return [*figures, ", ".join(filter(None, remarks))]
 

@@ -68,7 +68,8 @@ class Intake:
         newest = max(uploads.times.values(), default=0)
         arrival = Attempt(upload=name, uploaded_at=newest, is_from_a_zip=self.is_a_zip)
         originals = self.course.downloaded(self.master.name) / student / name
-        if not originals.exists():
+        is_given_away = any(a.is_given_away for a in dossier.attempts if a.upload == name)
+        if not (originals.exists() or is_given_away):
             replace_folder(originals, uploads.contents, uploads.times)
         age, kept = _age(arrival, sender, dossier), "/".join(originals.parts[-4:-1])
         if age is Age.NEW:
@@ -121,7 +122,9 @@ def _age(arrival: Attempt, sender: Sender, dossier: Dossier) -> Age:
     uploaded = [attempt for attempt in dossier.attempts if attempt.upload]
     same = [attempt for attempt in uploaded if attempt.upload == arrival.upload]
     latest = next((attempt for attempt in reversed(uploaded) if attempt.counts), None)
-    if any(attempt.given_to for attempt in same) or (latest and latest.upload == arrival.upload):
+    if any(attempt.is_given_away for attempt in same) or (
+        latest and latest.upload == arrival.upload
+    ):
         return Age.SAME
     if latest is None:
         return Age.NEW

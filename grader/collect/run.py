@@ -18,7 +18,6 @@ from grader.record.corrections import change_id
 from grader.record.facts import Dossier, History, Result
 from grader.record.identities import PROVISIONAL, Identities, require_agreement
 from grader.record.session import Record
-from grader.record.submitted import absent_students
 
 
 @dataclass
@@ -55,13 +54,13 @@ def collect(record: Record, assignment: str, path: Path, roster: Roster | None) 
             senders = _identified(record, history, download, roster, collection)
         intake = Intake(course, master, record.store, download.is_a_zip)
         taken = _take_all(intake, history, senders, collection)
-    digest, absent = record.grading_digest(assignment), absent_students(course, history)
+    digest = record.grading_digest(assignment)
     for student, each in taken.items():
         dossier, notes = history.of(student), collection.notes[student]
         receipt = dossier.receipt
         if download.system and each.age is not Age.OLDER:
             receipt = receipt_for(download.system, senders[student], each, receipt, notes)
-        _add(dossier, each, receipt, digest, is_absent=student in absent)
+        _add(dossier, each, receipt, digest, is_absent=student in history.absent)
     record.save(history, taken)  # the one step that makes them count, each with its time
     record.place_attempts(history)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from logging.handlers import BufferingHandler
 from typing import Any
 
-from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -42,8 +41,9 @@ def generate(course: Course, assignment: str) -> Generated:
     with tempfile.TemporaryDirectory(prefix="course-release-") as staging:
         places: dict[str, object] = {"root": str(course.root), "release_directory": staging}
         places.update(assignment_id=assignment, notebook_id="*")
-        stock: dict[str, object] = {"no_database": True, "exporter_class": NotebookExporter}
-        config = course.with_settings(CourseDirectory=places, GenerateAssignment=stock).config
+        config = course.with_settings(
+            CourseDirectory=places, GenerateAssignment={"no_database": True}
+        ).config
         directory = CourseDirectory(config=config)
         converter = GenerateAssignment(
             directory, parent=LoggingConfigurable(config=config, log=log)

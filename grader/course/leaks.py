@@ -4,6 +4,7 @@ import copy
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -18,8 +19,20 @@ LOOKS_LIKE_A_MARKER = re.compile(
     r"^[#= ]*(BEGIN|END)[ _-]*(HIDDEN[ _-]*TEST|MARK(ING)?[ _-]*SCHEME|SOLUTION)S?[#= ]*$",
     re.IGNORECASE | re.MULTILINE,
 )
+SHORT_COMMENT = re.compile(r"^ *[#=]+ *([a-z]+)[ _-]+([a-z _-]{4,20}?)[#= ]*$", re.I | re.M)
+MARKER_WORDS = (("begin", "end"), ("hidden tests", "hidden", "mark scheme", "solution"))
+ALIKE = 0.75
 SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 EXPORT_ENDINGS = (".bak", ".html", ".orig", ".pdf")
+
+
+def stray_marker(text: str) -> str:
+    """The first line that is one of nbgrader's markers, or is a slip away from being one."""
+    for line in SHORT_COMMENT.finditer(text):
+        words = zip(line.groups(), MARKER_WORDS, strict=True)
+        if all(get_close_matches(word.lower(), right, 1, ALIKE) for word, right in words):
+            return line[0].strip()
+    return found[0].strip() if (found := LOOKS_LIKE_A_MARKER.search(text)) else ""
 
 
 def check_markers(course: Course, notebooks: Mapping[str, NotebookNode]) -> None:
@@ -33,8 +46,8 @@ def check_markers(course: Course, notebooks: Mapping[str, NotebookNode]) -> None
             ClearMarkScheme(config=course.config, log=LOG).preprocess(without_schemes, {})
         for number, cell in enumerate(without_schemes.cells, 1):
             markers = hidden_marker.findall(cell.source)
-            if stray := LOOKS_LIKE_A_MARKER.search(hidden_marker.sub("", cell.source)):
-                fault = f"has the line `{stray[0].strip()}`. Is that a misspelt marker?"
+            if stray := stray_marker(hidden_marker.sub("", cell.source)):
+                fault = f"has the line `{stray}`. Is that a misspelt marker?"
             elif markers != [begin, end] * (len(markers) // 2):
                 fault = f"has a {begin} or an {end} without its partner."
             elif markers and step.enforce_metadata and not is_grade(cell):

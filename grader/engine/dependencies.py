@@ -12,7 +12,7 @@ from grader.basics.digests import digest_of_files
 from grader.notebook.cells import is_skipped, statements
 
 # A change to any other package, such as the report, cannot change a result.
-GRADING_PACKAGES = ("engine", "notebook", "sandbox")
+GRADING_PACKAGES = ("engine", "notebook", "sandbox", "basics")
 Import = ast.Import | ast.ImportFrom
 
 

@@ -19,6 +19,8 @@ class Edition:
     """A notebook as one release had it."""
 
     notebook: NotebookNode
+    releases: set[int] = field(default_factory=set)
+    """The numbers of all the releases in which it looked like this."""
     foreign: dict[str, NotebookNode] = field(default_factory=dict)
     """By text, the cells of other releases that have no counterpart in this one."""
     counterparts: dict[int, NotebookNode] = field(default_factory=dict)
@@ -33,12 +35,16 @@ class Edition:
 
 
 class Editions:
-    def __init__(self, notebooks: Sequence[NotebookNode], *, is_new: bool = False) -> None:
-        """`notebooks` has one for each release, the oldest first, and all get notes of ours."""
-        self.is_new = is_new
-        """Whether an earlier release of the assignment came without this notebook."""
-        by_look = {_look(notebook): Edition(notebook) for notebook in notebooks}
-        self.all, self.current = list(by_look.values()), by_look[_look(notebooks[-1])]
+    def __init__(self, notebooks: Sequence[NotebookNode | None]) -> None:
+        """`notebooks` has one for each release that had it, oldest first. They get our notes."""
+        by_look: dict[object, Edition] = {}
+        for number, notebook in enumerate(notebooks):
+            if notebook is not None:
+                self.current = by_look.setdefault(_look(notebook), Edition(notebook))
+                self.current.notebook = notebook
+                self.current.releases.add(number)
+        self.all = list(by_look.values())
+        self.releases_without_it = {n for n, notebook in enumerate(notebooks) if notebook is None}
         for edition in self.all:
             note_what_is_asked(edition.notebook)
         pairs = [(one, other) for one in self.all for other in self.all if one is not other]
@@ -80,13 +86,23 @@ class Editions:
         """The grade ids of the scored cells in exercises that this edition did not have."""
         if own is self.current:
             return set()
-        unseen, is_unseen = set(), False
-        for position, cell in enumerate(self.current.notebook.cells):
-            earlier = own.counterparts.get(position)
+        known = {name for cell in own.notebook.cells for name in about(cell).asks_for}
+        cells = self.current.notebook.cells
+        new_names = {name for cell in cells for name in about(cell).asks_for} - known
+        unseen: set[str | None] = set()
+        new_answer = None
+        for position, cell in enumerate(cells):
+            is_new = position not in own.counterparts
             if is_solution(cell):
-                asked = set(about(cell).asks_for)
-                is_unseen = earlier is None or not asked <= set(about(earlier).asks_for)
-            if is_scored(cell) and (is_unseen if is_test(cell) else earlier is None):
+                new_answer = cell if is_new else None
+            if is_test(cell):
+                needed = names_in(cell.source).needed
+                # Exercises may share a name, such as `answer`, or a test may name none of them.
+                is_about_it = new_answer is not None and (
+                    needed.isdisjoint(known) or not needed.isdisjoint(about(new_answer).asks_for)
+                )
+                is_new = (is_new and is_about_it) or not needed.isdisjoint(new_names)
+            if is_scored(cell) and is_new:
                 unseen.add(grade_id(cell))
         return unseen
 

@@ -76,8 +76,11 @@ def _rebuilt(master: Master, hand_in: HandIn) -> dict[str, Rebuilt]:
 
 def _parts(master: Master, rebuilt: dict[str, Rebuilt]) -> dict[str, Part]:
     found = {cell_key(f, name): part for f, each in rebuilt.items() for name, part in each.parts()}
+    theirs = set.intersection(*(each.releases for each in rebuilt.values()))
     absent = {
-        cell_key(file, grade_id(cell)): Part(NO_ANSWER, 0, is_unseen=editions.is_new)
+        cell_key(file, grade_id(cell)): Part(
+            NO_ANSWER, 0, is_unseen=bool(theirs & editions.releases_without_it)
+        )
         for file, editions in master.notebooks.items()
         if file not in rebuilt
         for cell in filter(is_scored, editions.current.notebook.cells)

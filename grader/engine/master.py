@@ -33,6 +33,8 @@ class Master:
     name: str
     notebooks: dict[str, Editions]
     """By file name."""
+    withdrawn: list[Editions]
+    """The notebooks that only earlier releases had."""
     files: dict[str, bytes]
     """The other files that were released with them."""
     students_may_replace: frozenset[str]

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
@@ -11,8 +12,11 @@ from nbgrader.utils import is_solution, is_task
 
 from grader.basics.digests import digest_of_bytes, digest_of_data
 from grader.notebook.annotations import about
-from grader.notebook.cells import as_released, grade_id, is_skipped, is_test
+from grader.notebook.cells import as_released, grade_id, is_scored, is_skipped, is_test
 from grader.notebook.names import names_in
+
+AND = "+"
+"""Joins the digest of a task's own cell to that of the cells below it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +36,22 @@ def answers_in(notebook: NotebookNode, files: Mapping[str, bytes]) -> dict[str |
     """A digest of each answer in a rebuilt notebook, by grade id."""
     cells = notebook.cells
     written = {grade_id(c): _as_written(c) for c in cells if is_solution(c) or is_task(c)}
-    return written | dict(_tested(cells, files))
+    tasks = {name: f"{written[name]}{AND}{below}" for name, below in _below_tasks(cells)}
+    return written | tasks | dict(_tested(cells, files))
 
 
 def _as_written(cell: NotebookNode) -> str:
     own = [cell.source, cell.get("attachments")] if about(cell).theirs else []
     return digest_of_bytes(json.dumps([own, about(cell).added_below]).encode())
+
+
+def _below_tasks(cells: Sequence[NotebookNode]) -> Iterator[tuple[str | None, str]]:
+    """A task has no answer cell, so its answer is all of the student's up to the next points."""
+    for position, task in enumerate(cells):
+        if is_task(task):
+            below = takewhile(lambda cell: not is_scored(cell), cells[position + 1 :])
+            own = [[c.source, c.get("attachments")] for c in below if about(c).theirs]
+            yield grade_id(task), digest_of_data(own)
 
 
 def _tested(

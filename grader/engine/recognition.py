@@ -62,12 +62,15 @@ def recognise(master: Master, uploads: Uploads, *, with_outputs: bool = False) -
     """Making saved outputs safe is slow, and only grading needs them."""
     troubles: list[str] = []
     versions: dict[str, list[Found]] = {}
+    withdrawn: list[str] = []
     is_in_doubt = False
     for found in _Search(master, troubles, with_outputs).notebooks(uploads):
         likeness = {name: _likeness(each, found) for name, each in master.notebooks.items()}
         name = max(likeness, key=lambda name: (likeness[name], name == found.name))
         if likeness[name] > 0 or (uploads.is_vouched_for and _may_be_meant(master, found, uploads)):
             versions.setdefault(name, []).append(found)
+        elif any(_likeness(each, found) > 0 for each in master.withdrawn):
+            withdrawn.append(f"{found.label} is no longer part of {master.name}.")
         else:
             troubles.append(
                 f"{found.label} does not look like {master.name}. Is it another assignment?"
@@ -77,7 +80,9 @@ def recognise(master: Master, uploads: Uploads, *, with_outputs: bool = False) -
         held = ", ".join(name for name in list(uploads.contents)[:5] if name not in OWN_FILES)
         if refusal := refusal_in(uploads.contents):
             troubles.append(refusal)
-        causes = troubles[:5] or [f"There is no notebook, only {held or 'an empty folder'}."]
+        causes = (troubles + withdrawn)[:5] or [
+            f"There is no notebook, only {held or 'an empty folder'}."
+        ]
         if is_in_doubt:
             causes.append(OVERRULING.format(master.name))
         raise UngradableError(" ".join([*uploads.notes[:5], *causes]))

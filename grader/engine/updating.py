@@ -19,6 +19,8 @@ class Rebuilt:
     notebook: NotebookNode
     answers: dict[str | None, str]
     unseen: set[str | None]
+    releases: set[int]
+    """The numbers of the releases that the student may have worked from."""
 
     @property
     def is_untouched(self) -> bool:
@@ -51,7 +53,7 @@ def bring_up_to_date(
     own, current = editions.worked_from(handed), editions.current
     theirs = rebuild(own.notebook, editions.cells_for(own, handed))
     if own is current:
-        return Rebuilt(theirs, answers_in(theirs, files), set())
+        return Rebuilt(theirs, answers_in(theirs, files), set(), own.releases)
     notebook = rebuild(current.notebook, editions.cells_for(current, handed))
     about_notebook(notebook).notes = about_notebook(theirs).notes
     earlier_names = {
@@ -63,6 +65,6 @@ def bring_up_to_date(
         same = earlier.get(earlier_names.get(grade_id(cell)))
         about(cell).added_below = about(same).added_below if same else []
     answers = answers_in(notebook, files)
-    tests = {grade_id(cell) for cell in notebook.cells if is_test(cell)}
-    answers |= {name: each for name, each in answers_in(theirs, files).items() if name in tests}
-    return Rebuilt(notebook, answers, editions.unseen_cells(own))
+    by_place = {grade_id(cell) for cell in notebook.cells if is_test(cell) or is_task(cell)}
+    answers |= {name: each for name, each in answers_in(theirs, files).items() if name in by_place}
+    return Rebuilt(notebook, answers, editions.unseen_cells(own), own.releases)

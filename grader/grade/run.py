@@ -19,7 +19,7 @@ from grader.record.facts import History, Result
 from grader.record.scoresheets import scoresheets
 from grader.record.session import Record
 from grader.record.standings import Standings
-from grader.record.submitted import absent_students, uploads_of
+from grader.record.submitted import uploads_of
 
 CHECK_EVERY_SECONDS = 5
 
@@ -32,7 +32,7 @@ class Run:
     unchanged: list[str] = field(default_factory=list)
     ungradable: dict[str, str] = field(default_factory=dict)
     notes: dict[str, list[Note]] = field(default_factory=dict)
-    scores_before: dict[str, float] = field(default_factory=dict)
+    earned_before: dict[str, float] = field(default_factory=dict)
 
 
 def grade_class(
@@ -46,7 +46,7 @@ def grade_class(
 ) -> tuple[Run, Standings]:
     record.standings([assignment])  # a slip in term.toml is better found before the work
     grading = _Grading(record, record.history(assignment))
-    grading.run.scores_before = _scores_shown(record, grading.history)
+    grading.run.earned_before = _earned_so_far(grading.history)
     waiting = []
     for student in students:
         if grading.needs_a_job(student, force):
@@ -81,7 +81,6 @@ class _Grading:
         self._record, self.history, self.run = record, history, Run()
         self._attempts, self._digest = history.attempts, record.grading_digest(history.name)
         self._timestamps = submissions.timestamps(record.gradebook, history.name)
-        self._absent = absent_students(record.course, history)  # they are on hold
         is_open = record.course.config.Autograde.get("create_student", True)
         self._admitted = None if is_open else enrolled(record.gradebook)
 
@@ -94,7 +93,7 @@ class _Grading:
             advice = "Add them with `nbgrader db student add`."
             cause = "This student is not in the gradebook, and Autograde.create_student is off."
             self._refuse(student, f"{cause} {advice}")
-        elif student in self._absent or (result and is_from(folder, result)):
+        elif student in self.history.absent or (result and is_from(folder, result)):
             self.run.unchanged.append(student)
         else:
             return True
@@ -161,16 +160,11 @@ def _outcome(job: Future[Graded]) -> Graded:
         raise MachineError(f"Grading it failed with {error!r}.") from error
 
 
-def _scores_shown(record: Record, history: History) -> dict[str, float]:
-    """By the results and the late penalties of the last run."""
-    lost = submissions.penalties(record.gradebook, history.name)
+def _earned_so_far(history: History) -> dict[str, float]:
+    """By the results of earlier runs, before any late penalty."""
     return {
-        student: sum(
-            sheet.earned - lost.get((student, notebook), ("", 0))[1]
-            for notebook, sheet in scoresheets(
-                history.release, result, dossier.latest_marks
-            ).items()
-        )
+        student: sum(sheet.earned for sheet in sheets.values())
         for student, dossier in history.dossiers.items()
-        if (result := dossier.scored)
+        if dossier.scored
+        for sheets in [scoresheets(history.release, dossier.scored, dossier.latest_marks)]
     }

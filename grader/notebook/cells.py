@@ -44,6 +44,11 @@ def is_protected(cell: NotebookNode) -> bool:
     return bool(is_locked(cell) or is_task(cell))
 
 
+def is_plain(cell: NotebookNode) -> bool:
+    """Whether nbgrader knows nothing of it, as with most prose."""
+    return not (is_solution(cell) or is_protected(cell))
+
+
 def is_skipped(cell: NotebookNode) -> bool:
     return "skip-execution" in cell.metadata.get("tags", [])
 

@@ -17,7 +17,7 @@ from grader.basics.entries import is_safe
 from grader.basics.errors import CourseError
 from grader.basics.folders import replace_file, zipped
 from grader.course.folder import Course
-from grader.course.leaks import LOOKS_LIKE_A_MARKER, check_other_files
+from grader.course.leaks import check_other_files, stray_marker
 from grader.engine.dependencies import helpers_files
 from grader.engine.master import Master
 from grader.notebook.cells import is_for_distinction, total_points
@@ -91,8 +91,8 @@ def _student_version(master: Master, release: Release) -> dict[str, NotebookNode
     notebooks = student_notebooks(release)
     check_other_files(master.name, notebooks, master.files)
     for name, notebook in notebooks.items():
-        if stray := LOOKS_LIKE_A_MARKER.search("\n".join(c.source for c in notebook.cells)):
-            raise CourseError(f"{name} still has `{stray[0].strip()}`. Run `course release` first.")
+        if stray := stray_marker("\n".join(c.source for c in notebook.cells)):
+            raise CourseError(f"{name} still has `{stray}`. Run `course release` first.")
     return notebooks
 
 

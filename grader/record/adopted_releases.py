@@ -1,7 +1,8 @@
 """Taking a release that nbgrader alone has made into the record."""
 
-import contextlib
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
@@ -17,8 +18,8 @@ from nbgrader.utils import compute_checksum, is_solution
 from grader.basics.digests import digests
 from grader.basics.errors import CourseError
 from grader.course.folder import LOG, Course
-from grader.course.generation import generate
-from grader.notebook.cells import is_protected
+from grader.course.generation import Generated, generate
+from grader.notebook.cells import is_plain
 from grader.notebook.reading import parse_notebook, read_notebook
 from grader.record.facts import History, Release, ReleasedCell
 from grader.record.releases import (
@@ -41,32 +42,96 @@ def release_to_adopt(
     """`registered` is what nbgrader's own tables have, which is nothing in a fresh clone."""
     name, latest = history.name, history.releases[-1] if history.releases else None
     texts, others = split_files(course.read_files(course.folder("release", name)))
-    if latest and not registered:
+    has_same_tests = latest is not None and registered == latest.cells
+    if not (registered or (texts and not latest)):
         return None
-    if latest and registered == latest.cells and _are_ours(history, texts, others):
-        return None
-    if not (texts or registered):
+    if has_same_tests and _are_ours(history, texts, others):
         return None
     source = course.read_files(course.folder("source", name))
-    notebooks, own = _readable(texts), _readable(split_files(source)[0])
-    if latest and registered == latest.cells:
-        # Only prose or files can be new, and they count only if they were generated from source/.
-        is_generated = _is_generated(notebooks, own) and others == split_files(source)[1]
-        is_same = content_of(notebooks) == content_of(student_notebooks(latest))
-        if not is_generated or (is_same and digests(others) == latest.files):
-            return None
-    cells = registered
-    if not latest and not _fit(notebooks, cells):
-        with contextlib.suppress(CourseError):
-            generated = generate(course, name)
-            cells = registered or released_cells(generated.with_tests)
-            if not _fit(notebooks, cells):
-                notebooks = _readable(generated.for_students) if registered else {}
-    if not _fit(notebooks, cells):
+    found = _Found(course, name, _readable(texts), others, source)
+    if not registered:
+        cells = found.tests_of_a_clone()
+    elif latest and has_same_tests:
+        cells = registered if found.is_generated_since(latest) else {}
+    else:
+        cells = registered
+        if not latest and not _fit(found.notebooks, cells) and (generated := found.generate()):
+            found.notebooks = _readable(generated.for_students)  # release/ has been lost or spoilt
+            found.undo_work(cells)
+    if not (cells and _fit(found.notebooks, cells)):
         return None
-    _undo_work(course, notebooks, own, cells)
-    restored = {file: f"{nbformat.v4.writes(each)}\n" for file, each in notebooks.items()}
-    return new_release(restored, cells, source, store)
+    if _is_worked_in(found.notebooks):
+        found.undo_work(cells)
+    restored = {file: f"{nbformat.v4.writes(each)}\n" for file, each in found.notebooks.items()}
+    return replace(new_release(restored, cells, found.source, store), is_adopted=True)
+
+
+@dataclass
+class _Found:
+    """What lies in release/, and the files of source/."""
+
+    course: Course
+    name: str
+    notebooks: Notebooks
+    files: dict[str, bytes]
+    source: dict[str, bytes]
+
+    def generate(self) -> Generated | None:
+        try:
+            return generate(self.course, self.name)
+        except CourseError:
+            return None
+
+    def tests_of_a_clone(self) -> Cells:
+        """Only source/ has them, so it must not have moved on. Files added since are left out."""
+        sources, others = split_files(self.source)
+        shared = {name: content for name, content in others.items() if name in self.files}
+        if not (generated := self.generate()) or not shared.items() <= self.files.items():
+            return {}
+        is_same = _keyed_texts(self.notebooks) == _keyed_texts(_readable(generated.for_students))
+        self.source = sources | shared
+        return (
+            released_cells(generated.with_tests) if is_same or _is_worked_in(self.notebooks) else {}
+        )
+
+    def is_generated_since(self, latest: Release) -> bool:
+        """With the same tests, only prose or files can be new. They must be those of source/."""
+        earlier, (sources, others) = student_notebooks(latest), split_files(self.source)
+        if _is_worked_in(self.notebooks) or _keyed_texts(self.notebooks) != _keyed_texts(earlier):
+            return False
+        given = {file: [c.source for c in self._given(file)] for file in sources}
+        plain = {
+            f: [c.source for c in filter(is_plain, n.cells)] for f, n in self.notebooks.items()
+        }
+        is_new = (
+            content_of(self.notebooks) != content_of(earlier) or digests(others) != latest.files
+        )
+        return is_new and plain == given and others == self.files
+
+    def undo_work(self, cells: Cells) -> None:
+        """Someone may have solved the notebooks in release/, and saved them."""
+        for key, cell in keyed_cells(self.notebooks):
+            cell.source = cells[key].source if key in cells else cell.source
+            if is_solution(cell):
+                cell.pop("attachments", None)
+        for file, notebook in self.notebooks.items():
+            given = self._given(file)
+            texts, by_id = {c.source for c in given}, {c.id: c for c in given if "id" in c}
+            checked = (
+                by_id.get(cell.get("id")) if is_plain(cell) and cell.source not in texts else cell
+                for cell in notebook.cells
+            )
+            notebook.cells = list(filter(None, checked))
+            for step in (ClearOutput, ClearHiddenTests, ClearMarkScheme, ComputeChecksums):
+                step(config=self.course.config, log=LOG).preprocess(notebook, {})
+
+    def _given(self, file: str) -> list[NotebookNode]:
+        """The cells of source/ that go out as they are, with those of any header and footer."""
+        shared = IncludeHeaderFooter(config=self.course.config)
+        paths = [self.course.root / path for path in (shared.header, shared.footer)]
+        header, footer = map(_cells_in, paths)
+        own = _readable({file: self.source.get(file, b"")})
+        return list(filter(is_plain, [*header, *(own[file].cells if own else []), *footer]))
 
 
 def _are_ours(history: History, texts: dict[str, bytes], others: dict[str, bytes]) -> bool:
@@ -88,8 +153,12 @@ def _fit(notebooks: Notebooks, cells: Cells) -> bool:
     return bool(notebooks) and found == {key: cell.points for key, cell in cells.items()}
 
 
-def _is_plain(cell: NotebookNode) -> bool:
-    return not (is_solution(cell) or is_protected(cell))
+def _cells_in(path: Path) -> list[NotebookNode]:
+    return list(read_notebook(path).cells) if path.is_file() else []
+
+
+def _keyed_texts(notebooks: Notebooks) -> dict[str, str]:
+    return {key: cell.source for key, cell in keyed_cells(notebooks)}
 
 
 def _is_worked_in(notebooks: Notebooks) -> bool:
@@ -98,39 +167,3 @@ def _is_worked_in(notebooks: Notebooks) -> bool:
         compute_checksum(cell) != cell.metadata.nbgrader.get("checksum")
         for _, cell in keyed_cells(notebooks)
     )
-
-
-def _is_generated(notebooks: Notebooks, source: Notebooks) -> bool:
-    def plain(found: Notebooks) -> dict[str, list[str]]:
-        return {f: [c.source for c in each.cells if _is_plain(c)] for f, each in found.items()}
-
-    return not _is_worked_in(notebooks) and plain(notebooks) == plain(source)
-
-
-def _undo_work(course: Course, notebooks: Notebooks, source: Notebooks, cells: Cells) -> None:
-    """Someone may have solved the notebooks in release/, and saved them."""
-    is_worked_in = _is_worked_in(notebooks)
-    shared = IncludeHeaderFooter(config=course.config)
-    paths = [course.root / path for path in (shared.header, shared.footer) if path]
-    around = [cell for path in paths if path.exists() for cell in read_notebook(path).cells]
-    for file, notebook in notebooks.items():
-        given = list(filter(_is_plain, around + (source[file].cells if file in source else [])))
-        texts, by_id = {c.source for c in given}, {c.id: c for c in given if "id" in c}
-        checked = [
-            cell
-            if not _is_plain(cell)
-            or cell.source in texts
-            or (cell.cell_type == "markdown" and not is_worked_in)
-            else by_id.get(cell.get("id"))
-            for cell in notebook.cells
-        ]
-        notebook.cells = list(filter(None, checked))
-    if is_worked_in:
-        for key, cell in keyed_cells(notebooks):
-            cell.source = cells[key].source
-            if is_solution(cell):
-                cell.pop("attachments", None)
-    steps = [ClearHiddenTests, ClearMarkScheme, ComputeChecksums] if is_worked_in else []
-    for notebook in notebooks.values():
-        for step in [ClearOutput, *steps]:
-            step(config=course.config, log=LOG).preprocess(notebook, {})

@@ -1,14 +1,12 @@
 """Correcting whose work is whose, putting hand-ins back, and erasing a student.
 
-Folders go before the record changes. So a run that is killed leaves the student on hold, and the
-same command finishes the job.
+Folders go before the record changes. So a run that is killed in between leaves the student on
+hold, and the same command finishes the job.
 """
 
 import shlex
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 from pathlib import Path
 
 from nbgrader import api
@@ -20,7 +18,6 @@ from grader.record.facts import Attempt, Dossier, History
 from grader.record.formgrader import remove_submission
 from grader.record.session import Record
 from grader.record.submissions import set_submission
-from grader.record.submitted import absent_students
 
 
 def change_id(record: Record, history: History, old: str, new: str) -> None:
@@ -48,35 +45,30 @@ def change_id(record: Record, history: History, old: str, new: str) -> None:
     record.place_attempts(history)
 
 
-def reassign(record: Record, history: History, old: str, new: str, *, all_of_them: bool) -> None:
-    """Give the attempt that counts to another student, with its time, result and marks."""
+def reassign(record: Record, history: History, old: str, new: str, moved: list[Attempt]) -> None:
+    """Give these attempts to another student, with their times and marks."""
     course, giver, taker = record.course, history.of(old), history.of(new)
-    attempts = [each for each in giver.attempts if each.counts and not each.trouble]
-    moved = attempts if all_of_them else attempts[-1:]
-    if not moved:
-        raise CourseError(f"{old} has no attempt at {history.name} that could be given away.")
     if moved[0].keeps_earlier_work:
         raise CourseError(
-            f"The latest attempt of {old} still holds earlier work of theirs. Copy the misfiled "
-            f"upload from downloaded/{history.name}/{old} to submitted/{new}/{history.name}."
+            f"That attempt still holds earlier work of {old}. Copy the misfiled upload from "
+            f"downloaded/{history.name}/{old} to submitted/{new}/{history.name} instead."
         )
     for student in (old, new):
         for step in ("feedback", "autograded"):
             remove_folder(course.folder(step, history.name, student))
     for upload in filter(None, (attempt.upload for attempt in moved)):
-        if (kept := course.downloaded(history.name) / old / upload).exists():
-            shutil.copytree(kept, kept.parents[1] / new / upload, dirs_exist_ok=True)
+        _move(*(course.downloaded(history.name) / student / upload for student in (old, new)))
     remove_folder(course.folder("submitted", history.name, old))
     with record.changing(history, [old, new]):
-        _give(giver, taker, moved, new)
+        _give(giver, taker, moved)
         if not giver.attempt:
-            remove_submission(record.gradebook, history.name, old)
+            remove_submission(record.gradebook, history.name, old, keeps_an_extension=True)
     record.place_attempts(history)
 
 
 def restore(record: Record, history: History) -> list[str]:
     """Write the hand-ins that have gone from submitted/ back there. Returns their students."""
-    students = sorted(absent_students(record.course, history))
+    students = sorted(history.absent)
     for student in students:
         history.of(student).amend(history.attempts[student], is_placed=False)
     record.save(history, students)
@@ -105,31 +97,46 @@ def erase(record: Record, student: str, assignments: Sequence[str], *, altogethe
             file.execute(text("VACUUM"))
 
 
-def _give(giver: Dossier, taker: Dossier, moved: list[Attempt], new: str) -> None:
-    digests = {attempt.digest for attempt in moved}
-    # The LMS knows the taker by their own upload, if they have one. Feedback goes back under that.
-    own = taker.receipt
+def _give(giver: Dossier, taker: Dossier, moved: list[Attempt]) -> None:
+    digests, before = {attempt.digest for attempt in moved}, taker.attempt
     for attempt in moved:
-        receipt = attempt.receipt and replace(attempt.receipt, number="", returns={})
-        if own:
-            receipt = replace(own, timing=(receipt or own).timing, is_of_earlier_work=True)
-        taker.attempts.append(replace(attempt, receipt=receipt, is_placed=False))
-        giver.amend(attempt, counts=False, given_to=new, files={}, ignored_files={}, times={})
+        _receive(taker, attempt)
+        giver.amend(attempt, counts=False, is_given_away=True, files={}, ignored_files={}, times={})
     giver.attempts = [attempt for attempt in giver.attempts if not attempt.trouble]
-    left = giver.attempt
-    is_theirs = [left is None or mark.attempt in digests for mark in giver.marks]
-    taker.marks += compress(giver.marks, is_theirs)
-    giver.marks = [mark for mark, goes in zip(giver.marks, is_theirs, strict=True) if not goes]
-    if giver.scored and (left is None or giver.scored.attempt in digests):
+    left, counts_now = giver.attempt, taker.attempt is not before
+    given = [mark for mark in giver.marks if left is None or mark.attempt in digests]
+    giver.marks = [mark for mark in giver.marks if mark not in given]
+    taker.marks = taker.marks + given if counts_now else given + taker.marks
+    if counts_now and giver.scored and (left is None or giver.scored.attempt in digests):
         taker.results = [giver.scored]
     if left is None:
         giver.results = []
         return
-    receipt, told = left.receipt, moved[-1].receipt
-    if receipt and told and moved[-1].upload:
+    # The LMS goes on telling of its latest upload, whoever that was really from.
+    receipt, told = left.receipt, giver.attempts[-1].receipt
+    if receipt and told and giver.attempts[-1].is_given_away:
         receipt = replace(receipt, upload=told.upload, latest_time=told.latest_time)
         receipt = replace(receipt, is_of_earlier_work=True)
     giver.amend(left, receipt=receipt, is_placed=False)
+
+
+def _receive(taker: Dossier, attempt: Attempt) -> None:
+    """Feedback can go back only under an upload that the LMS has as the taker's own."""
+    receipt = attempt.receipt and replace(attempt.receipt, number="", returns={})
+    if own := taker.receipt:
+        receipt = replace(own, timing=(receipt or own).timing, is_of_earlier_work=True)
+    later = (n for n, each in enumerate(taker.attempts) if each.counts and _is_after(each, attempt))
+    place = next(later, len(taker.attempts))
+    taker.attempts.insert(place, replace(attempt, receipt=receipt, is_placed=False))
+
+
+def _is_after(one: Attempt, other: Attempt) -> bool:
+    """False where nothing tells."""
+    if one.told_time and other.told_time:
+        return one.told_time > other.told_time
+    if one.uploaded_at and other.uploaded_at and one.is_from_a_zip and other.is_from_a_zip:
+        return one.uploaded_at > other.uploaded_at
+    return False
 
 
 def _unenrol_if_idle(record: Record, student: str) -> None:

@@ -35,6 +35,8 @@ class Release:
     """Cell keys."""
     helpers: list[str]
     """The modules of `helpers` that its graded cells import."""
+    is_adopted: bool = False
+    """Whether it was found in release/, and so has not been through `course release`."""
 
     @property
     def points(self) -> dict[str, float]:
@@ -65,7 +67,8 @@ class Attempt:
 
     counts: bool = True
     """False for an upload that was older than the work in place, or was another student's."""
-    given_to: str = ""
+    is_given_away: bool = False
+    """Whether it was another student's. They have its files now, and this has none."""
     keeps_earlier_work: bool = False
     """Whether it holds a notebook of the attempt before, because the upload had none."""
     later_trouble: str = ""
@@ -79,6 +82,11 @@ class Attempt:
     @property
     def digest(self) -> str:
         return digest_of_data([self.files, self.is_vouched_for])
+
+    @property
+    def told_time(self) -> str | None:
+        """When it was handed in, by the LMS's clock."""
+        return self.receipt.timing.handed_in if self.receipt and self.receipt.timing else None
 
 
 @dataclass(frozen=True)
@@ -158,7 +166,7 @@ class Dossier:
         self.results = [self.scored, result] if result.refusal and self.scored else [result]
 
     def amend(self, attempt: Attempt, **changes: Any) -> None:
-        """For what is learnt about an attempt later. Its files never change."""
+        """For what is learnt about an attempt later."""
         self.attempts = [replace(a, **changes) if a is attempt else a for a in self.attempts]
 
 
@@ -170,6 +178,8 @@ class History:
     releases: list[Release] = field(default_factory=list)
     dossiers: dict[str, Dossier] = field(default_factory=dict)
     """By student id."""
+    absent: set[str] = field(default_factory=set)
+    """The students whose hand-in has gone from submitted/. This is found out, and not stored."""
 
     @property
     def release(self) -> Release:
@@ -190,6 +200,11 @@ class History:
         """Those under which the LMS knows the students. Work from another's upload has none."""
         found = ((student, each.receipt) for student, each in self.dossiers.items())
         return {student: receipt for student, receipt in found if receipt and receipt.number}
+
+    @property
+    def up_to_now(self) -> list[Release]:
+        """All the releases, of which there has to be one."""
+        return [*self.releases[:-1], self.release]
 
     def of(self, student: str) -> Dossier:
         return self.dossiers.setdefault(student, Dossier())

@@ -90,7 +90,9 @@ def show(
     changes.write(gradebook)
 
 
-def remove_submission(gradebook: api.Gradebook, assignment: str, student: str) -> None:
+def remove_submission(
+    gradebook: api.Gradebook, assignment: str, student: str, *, keeps_an_extension: bool = False
+) -> None:
     """Unlike the gradebook's own method, this leaves the commit to the caller."""
     submissions = select(api.SubmittedAssignment.id).join(api.Assignment)
     theirs = submissions.where(
@@ -102,7 +104,8 @@ def remove_submission(gradebook: api.Gradebook, assignment: str, student: str) -
     for table in (api.Grade, api.Comment):
         gradebook.db.execute(delete(table).where(table.notebook_id.in_(notebooks)))
     gradebook.db.execute(delete(api.SubmittedNotebook).where(is_theirs))
-    gradebook.db.execute(delete(api.SubmittedAssignment).where(api.SubmittedAssignment.id.in_(ids)))
+    rows = delete(api.SubmittedAssignment).where(api.SubmittedAssignment.id.in_(ids))
+    gradebook.db.execute(rows.filter_by(extension=None) if keeps_an_extension else rows)
 
 
 def _new_marks(
@@ -119,7 +122,7 @@ def _new_marks(
         is_confirmed = part is not None and shown.awaits_marking and not box.awaits_marking
         is_scored = box.grade_row is not None and (has_other_score or is_confirmed)
         comment = box.comment if box.comment_row else shown.comment
-        if mark and not is_scored and comment != shown.comment:
+        if mark and mark.sets_a_score and not is_scored and comment != shown.comment:
             yield replace(mark, comment=comment, recorded_at=now)  # a comment confirms no score
         elif is_scored or comment != shown.comment:
             was_sent_back = box.awaits_marking and box.points is not None

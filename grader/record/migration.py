@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nbgrader import api
@@ -14,7 +15,8 @@ from grader.basics.errors import CourseError, UngradableError
 from grader.course.folder import Course
 from grader.engine.job import examine
 from grader.engine.master import Master
-from grader.engine.parts import Part
+from grader.engine.parts import AND, Part
+from grader.engine.recognition import STAMP_FILE
 from grader.lms.model import Receipt
 from grader.notebook.cells import cell_key
 from grader.record.facts import Attempt, History, Result
@@ -76,19 +78,34 @@ def adopt_results(
 
     They say which answers the marks are for. Without a master, those answers are not looked at.
     """
-    students = [student for student in boxes if not history.of(student).scored]
+    folder = partial(course.folder, assignment=history.name)
+    graded = {student: folder("autograded", student=student) for student in boxes}
+    by_nbgrader = {
+        s for s, own in graded.items() if own.exists() and not (own / STAMP_FILE).exists()
+    }
+    students = [s for s in boxes if s in by_nbgrader or not history.of(s).scored]
     noted = _noted_answers(gradebook, history.name) if students else {}
     for student in students:
-        answers, seen = noted.get(student), {}
-        if master:
-            # Our own graded notebooks hold more than the student wrote, and nbgrader's do not.
-            step = "autograded" if answers is None else "submitted"
-            seen = _examined(course, master(), course.folder(step, history.name, student))
-        if any(seen.get(key, Part("")).answer != each for key, each in (answers or {}).items()):
-            seen = {key: Part(each) for key, each in (answers or {}).items()}
+        # Our own graded notebooks hold more than the student wrote, and nbgrader's do not.
+        shown = graded[student] if student in by_nbgrader else folder("submitted", student=student)
+        seen = _examined(course, master(), shown) if master else {}
+        if student not in by_nbgrader:
+            seen = _as_graded(seen, noted.get(student, {}), boxes[student])
         parts = {key: _part(box, seen.get(key, Part(""))) for key, box in boxes[student].items()}
         history.of(student).add_result(Result(attempt="", release="", parts=parts))
     return students
+
+
+def _as_graded(
+    seen: dict[str, Part], noted: dict[str, str], boxes: dict[str, Box]
+) -> dict[str, Part]:
+    """submitted/ may have changed since it was graded. `noted` has answer cells only."""
+    now = {key: part.answer.partition(AND)[0] for key, part in seen.items()}
+    changed = {key: Part(digest) for key, digest in noted.items() if now.get(key) != digest}
+    if any(key in boxes and boxes[key].grade_row is None for key in changed):
+        # These have no points of their own, so any test or task may rest on them.
+        seen = {key: part for key, part in seen.items() if key in noted and AND not in part.answer}
+    return seen | changed
 
 
 def _part(box: Box, seen: Part) -> Part:

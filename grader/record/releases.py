@@ -1,7 +1,8 @@
 """Making a release, and what grading and publishing take from it."""
 
-import copy
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
@@ -17,13 +18,13 @@ from grader.notebook.cells import (
     cell_key,
     grade_id,
     is_for_distinction,
+    is_plain,
     is_protected,
     is_scored,
-    is_test,
     points,
 )
 from grader.notebook.reading import parse_notebook, read_notebook
-from grader.record.facts import Release, ReleasedCell
+from grader.record.facts import History, Release, ReleasedCell
 from grader.record.store import Store
 
 
@@ -31,7 +32,7 @@ def keyed_cells(notebooks: Mapping[str, NotebookNode]) -> Iterator[tuple[str, No
     """The cells that nbgrader keeps in its gradebook, with their keys."""
     for file, notebook in notebooks.items():
         for cell in notebook.cells:
-            if is_solution(cell) or is_protected(cell):
+            if not is_plain(cell):
                 yield cell_key(file, grade_id(cell)), cell
 
 
@@ -75,13 +76,48 @@ def student_notebooks(release: Release) -> dict[str, NotebookNode]:
 
 def master_of(course: Course, name: str, releases: Sequence[Release], store: Store) -> Master:
     """For the last of these releases."""
-    *earlier, current = (_with_tests(each.notebooks, each.cells) for each in releases)
-    notebooks = {}
-    for file, notebook in current.items():
-        found = [_predecessor(file, current, each) for each in earlier]
-        notebooks[file] = Editions([*filter(None, found), notebook], is_new=None in found)
-    files, replaceable = store.get(releases[-1].files), course.replaceable_files(name)
-    return Master(name, notebooks, files, replaceable, course.limits, course.places)
+    current = releases[-1]
+    versions: dict[str, list[NotebookNode | None]] = defaultdict(lambda: [None] * len(releases))
+    for number, release in enumerate(releases):
+        renamed = renamed_notebooks(release, current)
+        for file, notebook in _with_tests(release.notebooks, release.cells).items():
+            versions[renamed.get(file, file)][number] = notebook
+    notebooks = {file: Editions(versions.pop(file)) for file in current.notebooks}
+    withdrawn = list(map(Editions, versions.values()))
+    files, replaceable = store.get(current.files), course.replaceable_files(name)
+    return Master(name, notebooks, withdrawn, files, replaceable, course.limits, course.places)
+
+
+def renamed_notebooks(earlier: Release, later: Release) -> dict[str, str]:
+    """The new file name of each that has gone, where a new one has most of its cells."""
+
+    def cells(release: Release, file: str) -> set[tuple[str, str]]:
+        own = ((k, c) for k, c in release.cells.items() if k.startswith(cell_key(file, "")))
+        return {(key.partition("/")[2], cell.source) for key, cell in own}
+
+    new, renamed = sorted(later.notebooks.keys() - earlier.notebooks), {}
+    for gone in sorted(earlier.notebooks.keys() - later.notebooks):
+        had = cells(earlier, gone)
+        if alike := [file for file in new if 2 * len(had & cells(later, file)) > len(had)]:
+            renamed[gone] = new.pop(new.index(alike[0]))
+    return renamed
+
+
+def append_release(history: History, release: Release) -> None:
+    """Marks and results follow a notebook that has been renamed."""
+    renamed = renamed_notebooks(history.release, release) if history.releases else {}
+    history.releases.append(release)
+
+    def moved(key: str) -> str:
+        notebook, _, name = key.partition("/")
+        return cell_key(renamed.get(f"{notebook}.ipynb", notebook), name)
+
+    for dossier in history.dossiers.values() if renamed else ():
+        dossier.marks = [replace(mark, cell=moved(mark.cell)) for mark in dossier.marks]
+        dossier.results = [
+            replace(result, parts={moved(key): part for key, part in result.parts.items()})
+            for result in dossier.results
+        ]
 
 
 def grading_digest(course: Course, name: str, releases: Sequence[Release]) -> str:
@@ -114,12 +150,17 @@ def has_unreleased_changes(course: Course, name: str, release: Release, store: S
         then = {file: parse_notebook(text) for file, text in store.get(release.sources).items()}
     except (CourseError, ValueError):
         return True
-    # A release that was adopted has the source of that day, which may already have moved on.
-    tests = {k: c.source for k, c in keyed_cells(now) if is_test(c) and "AUTOTEST" not in c.source}
-    has_other_tests = any(
-        k not in release.cells or release.cells[k].source != tests[k] for k in tests
-    )
-    return has_other_tests or content_of(now) != content_of(then)
+    return content_of(now) != content_of(then) or (release.is_adopted and _is_ahead(now, release))
+
+
+def _is_ahead(source: Mapping[str, NotebookNode], release: Release) -> bool:
+    """An adopted release is stored with the source of that day, which may have moved on."""
+    released = {c.source for each in student_notebooks(release).values() for c in each.cells}
+    released |= {cell.source for cell in release.cells.values()}
+    cells = (cell for notebook in source.values() for cell in notebook.cells)
+    unchanged = (c for c in cells if not is_solution(c) and "AUTOTEST" not in c.source)
+    keys = {key for key, _ in keyed_cells(source)}
+    return not (released.issuperset(c.source for c in unchanged) and keys <= release.cells.keys())
 
 
 def content_of(notebooks: Mapping[str, NotebookNode]) -> dict[str, list[object]]:
@@ -143,15 +184,3 @@ def _with_tests(
             about(cell).released_checksum = cell.metadata.nbgrader.get("checksum")
             cell.source, cell.metadata.nbgrader.checksum = cells[key].source, cells[key].checksum
     return notebooks
-
-
-def _predecessor(
-    file: str, current: Mapping[str, NotebookNode], earlier: Mapping[str, NotebookNode]
-) -> NotebookNode | None:
-    """The notebook in an earlier release, even if it has been renamed since."""
-    if file in earlier:
-        return earlier[file]
-    names = set(filter(None, map(grade_id, current[file].cells)))
-    gone = (notebook for name, notebook in earlier.items() if name not in current)
-    renamed = (each for each in gone if not names.isdisjoint(map(grade_id, each.cells)))
-    return copy.deepcopy(next(renamed, None))

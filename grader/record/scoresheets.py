@@ -146,11 +146,12 @@ def scoresheets(
     sheets = {file.removesuffix(".ipynb"): Scoresheet() for file in release.notebooks}
     for key, cell in release.cells.items():
         notebook, _, name = key.partition("/")
-        sheet, mark = sheets[notebook], marks.get(key)
+        sheet, part, mark = sheets[notebook], result.parts.get(key), marks.get(key)
         if cell.points is not None:
-            sheet.cells[name] = points_for(cell.points, result.parts.get(key), mark)
+            sheet.cells[name] = points_for(cell.points, part, mark)
         if key in release.for_distinction:
             sheet.for_distinction.add(name)
-        if mark and mark.comment and not (name in sheet.cells and sheet.cells[name].why_back):
+        is_sent_back = name in sheet.cells and sheet.cells[name].why_back
+        if mark and mark.comment and part and mark.answer == part.answer and not is_sent_back:
             sheet.comments[name] = mark.comment
     return sheets

@@ -6,22 +6,21 @@ from functools import cache, cached_property
 
 from nbgrader.api import Gradebook
 
-from grader.basics.errors import CourseError
 from grader.course.folder import Course
 from grader.course.late_rule import rule_in_force
 from grader.course.students import Student, read_students
 from grader.course.term import Term, read_term
 from grader.engine.master import Master
-from grader.engine.recognition import STAMP_FILE
 from grader.record import formgrader, migration, submissions
 from grader.record.adopted_releases import release_to_adopt
 from grader.record.facts import History, Release
 from grader.record.identities import takes_part
+from grader.record.losses import refuse_a_new_name, require_gradebook
 from grader.record.registration import register, registered_cells
-from grader.record.releases import grading_digest, has_unreleased_changes, master_of
+from grader.record.releases import append_release, grading_digest, has_unreleased_changes, master_of
 from grader.record.standings import Situation, Standings, standings_in
 from grader.record.store import Store
-from grader.record.submitted import absent_students, adopt_attempts, place_attempts
+from grader.record.submitted import adopt_attempts, place_attempts
 from grader.record.tables import Tables
 
 
@@ -42,8 +41,8 @@ class Record:
         self.course, self.gradebook = course, gradebook
         self.store, self._tables = Store(course, is_writable=is_writable), Tables(gradebook)
         self._histories: dict[str, History] = {}
-        if not may_be_lost:
-            self._require_gradebook()
+        if not (may_be_lost or self._tables.exist):
+            require_gradebook(course, gradebook, self.store)
         if is_writable:
             self._tables.create()
 
@@ -54,25 +53,16 @@ class Record:
     @cached_property
     def vanished(self) -> list[str]:
         """Assignments with students' work that are no longer in source/."""
-        in_use = self._tables.assignments("attempts") | submissions.graded_assignments(
-            self.gradebook
-        )
-        return sorted(in_use - set(self.course.assignments()))
+        return sorted(self._with_work() - set(self.course.assignments()))
 
     def assignments(self, only: str | None = None) -> list[str]:
-        """Those in source/, and any other whose releases and hand-ins the record has."""
-        return self.course.assignments(only, self._tables.assignments("attempts"))
+        """Those in source/, and any other whose release and hand-ins the record has."""
+        return self.course.assignments(only, self.stored_releases() & set(self.vanished))
 
     def handed_in(self, only: str | None = None) -> list[str]:
         """The assignments that have work. Nothing is read of the others."""
-        known = self._tables.assignments("attempts") | submissions.graded_assignments(
-            self.gradebook
-        )
-        return [
-            name
-            for name in self.assignments(only)
-            if name in known or self.course.students("submitted", name)
-        ]
+        known, students = self._with_work(), self.course.students
+        return [a for a in self.assignments(only) if a in known or students("submitted", a)]
 
     def stored_releases(self) -> set[str]:
         return self._tables.assignments("releases")
@@ -99,14 +89,10 @@ class Record:
         return is_there and has_unreleased_changes(self.course, assignment, release, self.store)
 
     def master(self, assignment: str) -> Master:
-        history = self.history(assignment)
-        return master_of(
-            self.course, assignment, [*history.releases[:-1], history.release], self.store
-        )
+        return master_of(self.course, assignment, self.history(assignment).up_to_now, self.store)
 
     def grading_digest(self, assignment: str) -> str:
-        history = self.history(assignment)
-        return grading_digest(self.course, assignment, [*history.releases[:-1], history.release])
+        return grading_digest(self.course, assignment, self.history(assignment).up_to_now)
 
     def standings(self, assignments: Sequence[str]) -> dict[str, Standings]:
         histories = list(map(self.history, assignments))
@@ -120,7 +106,6 @@ class Record:
                     for name, student in students.items()
                     if name not in excluded and takes_part(name, history.name, names)
                 },
-                absent_students(self.course, history),
                 submissions.due_date(self.gradebook, history.name),
                 submissions.extensions(self.gradebook, history.name),
             )
@@ -152,10 +137,11 @@ class Record:
         self.gradebook.db.commit()
 
     def add_release(self, history: History, release: Release) -> None:
-        self._refuse_a_renamed_assignment(history, release)
+        if not history.releases:
+            refuse_a_new_name(self.gradebook, history.name, release, self.vanished)
         if history.releases[-1:] != [release]:
             with self.changing(history, list(history.dossiers)):
-                history.releases.append(release)
+                append_release(history, release)
 
     def place_attempts(self, history: History) -> None:
         if placed := place_attempts(self.course, history, self.store):
@@ -175,9 +161,8 @@ class Record:
         is_writable, is_new = self.store.is_writable, not (history.releases or history.dossiers)
         registered = registered_cells(gradebook, name)
         release = release_to_adopt(course, history, registered, self.store)
-        if release:
-            self._refuse_a_renamed_assignment(history, release)
         if release and not history.releases:
+            refuse_a_new_name(gradebook, name, release, self.vanished)
             history.releases.append(release)
         if is_new:
             migration.adopt_uploads(course, history)
@@ -189,12 +174,16 @@ class Record:
         master = cache(lambda: self.master(name)) if is_writable and history.releases else None
         changed = {*migration.adopt_results(course, gradebook, history, boxes, master)}
         changed |= formgrader.adopt_marks(history, boxes, self._maxima(history))
-        is_newer = release is not None and release is not history.release
+        changed |= {
+            s for s, dossier in history.dossiers.items() if dossier.scored and s not in boxes
+        }
+        newer = release if release and release is not history.release else None
         if not is_writable:
-            history.releases += [release] if release and is_newer else []
+            if newer:
+                append_release(history, newer)
             return
-        if release and is_newer:
-            self.add_release(history, release)
+        if newer:
+            self.add_release(history, newer)
         elif history.releases and registered != history.release.cells:
             with self.changing(history, list(history.dossiers)):
                 register(course, gradebook, name, history.release)
@@ -205,35 +194,11 @@ class Record:
         migration.remove_old_files(course, gradebook, name)
         self.place_attempts(history)
 
+    def _with_work(self) -> set[str]:
+        return self._tables.assignments("attempts") | submissions.graded_assignments(self.gradebook)
+
     def _maxima(self, history: History) -> dict[str, float]:
         if history.releases:
             return history.release.points
         cells = registered_cells(self.gradebook, history.name)
         return {key: cell.points for key, cell in cells.items() if cell.points is not None}
-
-    def _require_gradebook(self) -> None:
-        """nbgrader makes an empty gradebook wherever it finds none, and says nothing."""
-        if self._tables.exist or submissions.graded_assignments(self.gradebook):
-            return
-        stamps = (
-            self.course.folder("autograded", name, student) / STAMP_FILE
-            for name in self.course.assignments()
-            for student in self.course.students("autograded", name)
-        )
-        if self.store.folder.exists() or any(stamp.exists() for stamp in stamps):
-            raise CourseError(
-                "The gradebook is missing or empty, though this course has had one. It holds the "
-                "marks, the releases and the times of hand-in. Restore gradebook.db from your "
-                "backup. To go on without it, run `course restore --without-gradebook`."
-            )
-
-    def _refuse_a_renamed_assignment(self, history: History, release: Release) -> None:
-        """Under a new name, it would start again with no marks and no times of hand-in."""
-        texts = {cell.source for cell in release.cells.values()}
-        for old in self.vanished if not history.releases else ():
-            own = [cell.source for cell in registered_cells(self.gradebook, old).values()]
-            if old != history.name and 4 * sum(text in texts for text in own) > 3 * len(own):
-                raise CourseError(
-                    f"{history.name} looks like {old} under a new name. The students' work and "
-                    f"marks are recorded under {old}, so give its folders that name again."
-                )

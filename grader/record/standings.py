@@ -37,8 +37,6 @@ class Situation:
     grading_digest: str
     """What a result must have been graded with, to be current."""
     students: Mapping[str, Student]
-    absent: set[str]
-    """The students whose folders have gone from submitted/."""
     due: datetime | None
     extra_time: Mapping[str, timedelta]
     """This and `due` are from nbgrader's own tables."""
@@ -127,7 +125,7 @@ class _Judge:
         )
         self._needs_the_time = bool(rule and needs_the_time(rule))
         attempts = self._history.attempts
-        self._moved = {attempts[student].digest: student for student in situation.absent}
+        self._moved = {a.digest: s for s, a in attempts.items() if s in self._history.absent}
 
     def standings(self) -> Standings:
         each = [self._standing(student) for _, student in sorted(self._situation.students.items())]
@@ -144,7 +142,7 @@ class _Judge:
             return Standing(student, Status.MISSING)
         if cause := attempt.trouble or (result and result.refusal):
             return Standing(student, Status.UNREADABLE, cause)
-        if result is None and student.id in self._situation.absent:
+        if result is None and student.id in self._history.absent:
             return Standing(student, Status.ON_HOLD, " ".join(self._holds(student.id, attempt)))
         if result is None:
             return Standing(student, Status.NOT_GRADED, "Run `course grade`.")
@@ -168,7 +166,7 @@ class _Judge:
         return standing
 
     def _holds(self, student: str, attempt: Attempt) -> Iterator[str]:
-        if student in self._situation.absent:
+        if student in self._history.absent:
             yield (
                 f"{self._is_gone(student)} To put it back, run `course restore`. If it is another "
                 "student's, run `course reassign`. If it is nobody's, run `course erase`."
@@ -179,8 +177,11 @@ class _Judge:
                 f"`course reassign {self._name} {shlex.join([owner, student])}`."
             )
         if attempt.later_trouble:
-            advice = f"To accept that, delete their {REFUSAL_FILE} in submitted/, and grade again."
-            yield f"{attempt.later_trouble} {advice}"
+            yield (
+                f"{attempt.later_trouble} To accept the earlier work, delete their {REFUSAL_FILE} "
+                "in submitted/, and grade again. To use the later upload, first copy it there "
+                "from downloaded/, in place of the earlier."
+            )
 
     def _is_gone(self, student: str) -> str:
         return f"Their hand-in is missing from submitted/{student}/{self._name}."

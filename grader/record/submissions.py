@@ -36,7 +36,7 @@ def set_submission(gradebook: Gradebook, assignment: str, student: str, **values
     gradebook.db.execute(theirs.values(**values))
 
 
-def penalties(gradebook: Gradebook, assignment: str) -> dict[tuple[str, str], tuple[str, float]]:
+def _penalties(gradebook: Gradebook, assignment: str) -> dict[tuple[str, str], tuple[str, float]]:
     """By student and notebook: the id of nbgrader's row, and the late penalty in it."""
     entry = SubmittedNotebook
     query = (
@@ -59,7 +59,7 @@ def show_penalties(
     """So that nbgrader's own totals agree with the standings."""
     changes = [
         {"id": row, "late_submission_penalty": wanted[key] or None}
-        for key, (row, lost) in penalties(gradebook, assignment).items()
+        for key, (row, lost) in _penalties(gradebook, assignment).items()
         if wanted.get(key, lost) != lost
     ]
     if changes:

@@ -1,6 +1,7 @@
 """submitted/, which holds a copy of each attempt that counts, and takes changes made by hand."""
 
 import shutil
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
@@ -16,6 +17,7 @@ from grader.course.folder import Course
 from grader.engine.limits import Limits
 from grader.engine.recognition import refusal_in
 from grader.engine.uploads import Budget, Uploads, read_uploads
+from grader.lms.model import Receipt
 from grader.notebook.inert import LOOKALIKES
 from grader.record.facts import Attempt, Dossier, History
 from grader.record.store import Store
@@ -55,6 +57,9 @@ def timestamp_in(files: dict[str, bytes]) -> datetime | None:
 def adopt_attempts(course: Course, history: History, store: Store) -> None:
     """Whatever in submitted/ differs from the attempt that counts is a new attempt."""
     limits, students = course.limits, course.students("submitted", history.name)
+    notebooks = history.release.notebooks if history.releases else {}
+    placed = {student for student, attempt in history.attempts.items() if attempt.is_placed}
+    history.absent = placed - set(students) - course.excluded
 
     def read(student: str) -> Attempt:
         return _in_place(course, history.name, student, limits, store)
@@ -65,25 +70,44 @@ def adopt_attempts(course: Course, history: History, store: Store) -> None:
             last = dossier.attempt
             if last and (not last.is_placed or (found.files == last.files and not found.trouble)):
                 continue
+            if last and not found.trouble and _has_only_lost_work(found, last, notebooks):
+                history.absent.add(student)
+                continue
             uploads = (course.downloaded(history.name) / student).glob("upload-*")
             is_lost = not {path.name for path in uploads} <= {a.upload for a in dossier.attempts}
             dossier.attempts.append(
                 replace(
                     found,
-                    receipt=dossier.receipt,
+                    receipt=_receipt_for(found, dossier),
                     has_lost_its_time=is_lost or bool(last and last.has_lost_its_time),
                     is_vouched_for=bool(last and last.is_vouched_for),
                 )
             )
 
 
-def absent_students(course: Course, history: History) -> set[str]:
-    """Those whose attempt was in submitted/, and is there no longer."""
-    return {
-        student
-        for student, attempt in history.attempts.items()
-        if attempt.is_placed and not course.folder("submitted", history.name, student).exists()
-    }
+def _has_only_lost_work(found: Attempt, last: Attempt, released: Collection[str]) -> bool:
+    """Deleting one of two versions is a choice between them. Deleting the only one is a loss."""
+    left = _work_in(found).keys()
+    is_lost = left < _work_in(last).keys() and all(name in released for name in left)
+    was_chosen = not (_work_in(last).keys() - left) & set(released) and bool(left)
+    return found.files.items() < last.files.items() and is_lost and not was_chosen
+
+
+def _receipt_for(found: Attempt, dossier: Dossier) -> Receipt | None:
+    """Work that is mended by hand keeps its time, and so does earlier work that is put back."""
+    receipt, last, work = dossier.receipt, dossier.attempt, set(_work_in(found).values())
+    if not (receipt and last) or work == set(_work_in(last).values()):
+        return receipt
+    for earlier in dossier.attempts:
+        if work and earlier.receipt and work == set(_work_in(earlier).values()):
+            return replace(receipt, timing=earlier.receipt.timing, is_of_earlier_work=True)
+    if last.later_trouble:  # this may be the later upload, whose time is still to be collected
+        return replace(receipt, timing=None, is_of_earlier_work=False, latest_time=None)
+    return receipt
+
+
+def _work_in(attempt: Attempt) -> dict[str, str]:
+    return {n: d for n, d in attempt.files.items() if n.lower().endswith((".ipynb", ".zip"))}
 
 
 def place_attempts(course: Course, history: History, store: Store) -> list[str]:
@@ -101,6 +125,7 @@ def place_attempts(course: Course, history: History, store: Store) -> list[str]:
         list(threads.map(place, waiting))
     for student, attempt in waiting.items():
         history.of(student).amend(attempt, is_placed=True)
+        history.absent.discard(student)
     return list(waiting)
 
 

@@ -62,7 +62,7 @@ def test_a_due_date_an_extension_and_a_rule_apply_to_the_final_total_whenever_se
     with gradebook(tiny.folder) as book:
         book.find_submission("lab", "ada").extension = timedelta(days=2)
         book.db.commit()
-    assert "changed from 0" in tiny.run("grade")
+    assert "was 0 of 9, and is now 8 of 9" in tiny.run("export", "--to", "grades.csv")
     assert tiny.exported()[0]["score"] == "8.0"
     tiny.path("submitted", "ada").with_name("timestamp.txt").write_text("soon")
     assert tiny.exported()[0]["status"] == "unreadable"

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 from grader.demo.samples import answered
-from tests.support import NOTEBOOKS, ROOT, course, tree
+from tests.support import NOTEBOOKS, ROOT, course, nbgrader, tree
 from tests.tiny_course import FULL_MARKS, RIGHT, TinyCourse, cell, lab
 
 COLAB = "https://colab.research.google.com/"
@@ -79,6 +79,9 @@ def test_a_copy_of_the_solution_beside_it_never_goes_out(tiny, name, text):
     tiny.path("source").with_name(name).write_text(text)
     assert f"{name}, in the source of lab, looks like" in tiny.run("release", status=1)
     tiny.forget_all_but_release()
+    tiny.run("publish", "out")
+    assert names_in(tiny.path("out").parent) == ["lab.ipynb"]
+    tiny.path("release").with_name(name).write_text(text)
     assert f"{name}, in the source of lab, looks like" in tiny.run("publish", "out", status=1)
 
 
@@ -145,3 +148,19 @@ def test_init_starts_a_course_and_overwrites_none(tmp_path):
     assert {"/submitted/", "/term.toml"} <= set((made / ".gitignore").read_text().split())
     assert "Run `course release` first" in course(made, "publish", "out", status=1)
     assert "is in use" in course(tmp_path, "init", "new", status=1)
+
+
+def test_a_marker_that_nbgrader_alone_let_through_stops_it(tmp_path):
+    tiny = TinyCourse.create(tmp_path, lab(), configured=False)
+    tiny.edit_source("HIDDEN TESTS", "Hidden Tests")
+    nbgrader(tmp_path, "generate_assignment", "lab")
+    assert "still has `### BEGIN Hidden Tests`" in tiny.run("publish", "out", status=1)
+
+
+def test_a_fresh_clone_publishes_what_release_has(tiny):
+    tiny.forget_all_but_release()
+    tiny.edit_source("double = square = None", "a_draft = True")
+    assert "has changed since the release" in tiny.run("publish", "out")
+    assert tiny.path("out").read_bytes() == tiny.path("release").read_bytes()
+    tiny.edit_source("double(2), 4", "double(3), 6")
+    assert "Run `course release lab`" in tiny.run("publish", "out", status=1)

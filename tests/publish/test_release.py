@@ -3,6 +3,7 @@
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+from grader.course.leaks import stray_marker
 from tests.tiny_course import FULL_MARKS, cell, lab
 
 
@@ -17,6 +18,8 @@ from tests.tiny_course import FULL_MARKS, cell, lab
         ("hint=", "hnt=", "fails with TypeError"),
         ("BEGIN HIDDEN TESTS", "BEGIN HIDDEN TEST", "a misspelt marker"),
         ("HIDDEN TESTS", "hidden tests", "a misspelt marker"),
+        ("HIDDEN TESTS", "HIDEN TESTS", "a misspelt marker"),
+        ("HIDDEN TESTS", "HIDDEN", "a misspelt marker"),
         ("### BEGIN HIDDEN TESTS", "", "without its partner"),
         ("import expect", "import expect, expect as check", "under their own names"),
         ("END SOLUTION", "END", "no end solution statement found"),
@@ -60,3 +63,10 @@ def test_an_opening_that_states_other_points_is_named(tiny):
         source.cells.insert(0, new_markdown_cell(f"**Points:** {stated}.", id="title"))
         tiny.write_source(source)
         assert ("states other points" in tiny.run("release")) == is_named
+
+
+@pytest.mark.parametrize(
+    "line", ["# find solution", "## Hidden tests", "# begin simulation", "# end of loop"]
+)
+def test_an_ordinary_comment_is_no_marker(line):
+    assert stray_marker(f"x = 1\n{line}\n") == ""

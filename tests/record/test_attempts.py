@@ -134,9 +134,12 @@ def test_an_assignment_whose_source_is_gone_keeps_its_grades(pair):
     assert pair.standings() == {"ada": 5}
 
 
-def test_a_hand_in_that_was_moved_away_is_named_and_can_be_put_back(marked):
+@pytest.mark.parametrize("with_its_folder", [True, False])
+def test_a_hand_in_that_was_moved_away_is_named_and_can_be_put_back(marked, with_its_folder):
     before = tree(marked.folder / "submitted")
-    shutil.rmtree(marked.folder / "submitted" / LATE.email)
+    marked.path("submitted", LATE.email).unlink()
+    if with_its_folder:
+        shutil.rmtree(marked.folder / "submitted" / LATE.email)
     assert "is missing from submitted/" in marked.run("grade")
     assert "run `course restore`" in marked.run("status")
     assert finals(marked) == {"1": 7, "4": "on hold"}
@@ -179,11 +182,53 @@ def test_the_attempt_before_a_misfiled_one_counts_again_with_its_own_marks(marke
     moodle.collect(marked, {ADA: work(marked, why="Not Ada's.")}, day=2, rows=rows)
     marked.run("grade")
     marked.mark("why", 1, student=ADA.email)
-    assert "counts again" in marked.run("reassign", "lab", ADA.email, NAMESAKE.email)
+    reassign = ("reassign", "lab", ADA.email, NAMESAKE.email)
+    assert "2: upload-" in marked.run(*reassign, status=1)
+    assert "handed in 2030-01-31 16:30" in marked.run(*reassign, "--attempt", 2)
+    assert "Which attempts" in marked.run(*reassign, "--attempt", 2, status=1)
     moodle.collect(marked, {ADA: work(marked, why="Not Ada's.")}, day=2, rows=rows)
     marked.run("grade")
     assert finals(marked) == {"1": 7, "2": 6, "4": 4}
     assert [row[4] for row in moodle.filled(marked, rows=rows)[1:3]] == ["14", "12"]
+
+
+def test_two_students_work_can_be_swapped_back(marked):
+    assert "is later, and still counts" in marked.run("reassign", "lab", ADA.email, LATE.email)
+    marked.run("grade")
+    assert finals(marked) == {"4": 4}
+    marked.run("reassign", "lab", LATE.email, ADA.email, "--attempt", 2)
+    marked.run("collect", "lab", "download.zip", "--roster", "roster.csv")
+    marked.run("grade")
+    assert finals(marked) == {"1": 4, "4": 7}
+    marked.run("feedback")
+    returned = unzipped((marked.folder / "feedback" / "lab.zip").read_bytes())
+    assert b"Late, but mine." in returned[moodle.file(ADA, "lab", "lab-feedback.html")]
+    marked.run("erase", ADA.email, "--yes")
+    assert b"Late, but mine." not in b"".join(tree(marked.folder / "downloaded").values())
+
+
+def resubmit_late(tiny, upload, status=0):
+    rows = moodle.rows()
+    rows[1][3], rows[1][7] = rows[4][3], rows[4][7]
+    moodle.collect(tiny, {ADA: upload}, day=2, rows=rows, status=status)
+
+
+def test_work_that_was_on_time_is_so_again_when_it_is_put_back(marked):
+    resubmit_late(marked, work(marked))
+    marked.run("grade")
+    assert finals(marked)["1"] == 4.5
+    marked.hand_in(work(marked, double=""), ADA.email)
+    marked.run("grade")
+    assert finals(marked)["1"] == 7
+
+
+def test_a_later_upload_that_is_mended_by_hand_has_its_own_time(marked):
+    resubmit_late(marked, work(marked)[:-9], status=1)
+    marked.hand_in(work(marked), ADA.email)
+    marked.path("submitted", ADA.email).with_name("not-collected.txt").unlink()
+    assert "Is it late? Collect again" in marked.run("grade")
+    resubmit_late(marked, work(marked)[:-9])
+    assert finals(marked)["1"] == 4.5
 
 
 def test_reassigning_needs_two_known_students_and_an_attempt(marked):

@@ -7,6 +7,7 @@ from nbformat.v4 import new_code_cell
 
 from grader.grade import run
 from tests.support import gradebook, history_in, nbgrader, tree
+from tests.tiny_course import cell
 
 WRONG = "double = abs"
 
@@ -152,3 +153,51 @@ def test_a_fault_of_the_machine_is_no_result(tiny, monkeypatch):
     assert tiny.standings() == {"ada": "not graded"}
     tiny.run("grade")
     assert tiny.standings() == {"ada": 5}
+
+
+def test_a_tasks_mark_is_for_the_cells_below_it(tiny):
+    task = cell("task", "Explain your code.", markdown=True)
+    task.metadata.nbgrader.update(task=True, points=5)
+    tiny.release_with(lambda _, cells: cells.extend([task, cell("free", "?", solution=True)]))
+    blank = {"why": "YOUR ANSWER HERE"}
+    tiny.grade(tiny.solved(free="a = 1", **blank))
+    tiny.mark("task", 1)
+    tiny.grade(tiny.solved(free="a = 1", double=WRONG, **blank))
+    assert tiny.standings() == {"ada": 4}
+    tiny.grade(tiny.solved(free="a = 2", **blank))
+    assert tiny.standings() == {"ada": "awaiting marking"}
+
+
+def test_a_comment_on_code_goes_when_the_code_changes(tiny):
+    def comment(text):
+        with gradebook(tiny.folder) as book:
+            book.find_comment("double", "lab", "lab", "ada").manual_comment = text
+            book.db.commit()
+
+    tiny.grade(tiny.solved(double=WRONG))
+    comment("That is not doubling.")
+    assert "not doubling" in tiny.page()
+    tiny.grade(tiny.solved())
+    assert "not doubling" not in tiny.page()
+    comment("Better.")
+    assert "Better." in tiny.page()
+
+
+def test_a_mark_is_for_what_nbgrader_alone_has_graded_since(tiny):
+    (tiny.folder / "nbgrader_config.py").unlink()
+    tiny.grade(tiny.solved())
+    tiny.hand_in(tiny.solved(why="Another."))
+    nbgrader(tiny.folder, "autograde", "lab", "--force")
+    tiny.mark("why", 3)
+    tiny.run("grade")
+    assert tiny.standings() == {"ada": 8}
+
+
+def test_rows_that_were_removed_from_nbgraders_tables_come_back(tiny):
+    tiny.grade(tiny.solved())
+    tiny.mark("why", 3)
+    tiny.run("grade")
+    with gradebook(tiny.folder) as book:
+        book.remove_student("ada")
+    tiny.run("grade")
+    assert in_formgrader(tiny, "why") == (3, False)

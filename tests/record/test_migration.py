@@ -127,3 +127,22 @@ def test_a_gradebook_of_a_later_version_is_left_alone(tiny):
     with contextlib.closing(sqlite3.connect(tiny.folder / "gradebook.db")) as database, database:
         database.execute("UPDATE course_format SET version = 2")
     assert "later version" in tiny.run("status", status=1)
+
+
+def test_an_edit_that_was_never_released_changes_nothing(old, before):
+    source = old.read("source")
+    del source.cells[4]
+    source.cells[1].source = "## Twice"
+    old.write_source(source)
+    assert "has changed since the release" in old.run("grade")
+    assert without_notes(old.exported()) == before
+    old.run("publish", "out")
+    assert old.path("out").read_bytes() == old.path("release").read_bytes()
+
+
+def test_an_assignment_that_it_had_dropped_stops_no_other(old, before):
+    for step in ("source", "release"):
+        shutil.rmtree(old.folder / step / "quiz")
+    old.run("erase", "rival", "--yes")
+    assert "source/quiz is missing" in old.run("grade")
+    assert without_notes(old.exported()) == before[:7]

@@ -265,3 +265,57 @@ def test_what_nbgrader_alone_releases_is_adopted(marked):
     nbgrader(marked.folder, "generate_assignment", "lab", "--force")
     assert "now worth 2" in marked.run("grade")
     assert marked.standings() == {"ada": "awaiting marking"}
+
+
+def test_a_newer_source_and_release_from_elsewhere_count_only_once_released(marked, tmp_path):
+    other = marked.copy_to(tmp_path / "other")
+    other.release_with(lambda named, _: named["setup"].update(source="from helpers import *"))
+    for step in ("source", "release"):
+        shutil.copy(other.path(step), marked.path(step))
+    assert "has changed since the release" in marked.run("publish", "out")
+    assert "import *" not in marked.path("out").read_text()
+    assert marked.standings() == {"ada": 8}
+
+
+@pytest.mark.parametrize("place", [2, 3, 7])
+def test_a_test_is_unseen_by_what_it_asks_for_and_not_by_its_place(tiny, place):
+    def add(_named, cells):
+        cells.insert(8, cell("test-cube", 'expect(cube(3), 27, "three")', points=1))
+        cells.insert(place, cell("cube", solution(CUBE), solution=True))
+
+    tiny.hand_in(tiny.solved(double="double = abs", square="square = abs", why=BLANK))
+    tiny.release_with(add)
+    assert "did not have test-cube." in tiny.run("grade")
+    tiny.set_term('[added_exercises]\nlab = "full points"')
+    assert tiny.standings() == {"ada": 1}
+
+
+def test_a_notebook_that_their_release_had_is_not_unseen_and_may_be_withdrawn(tiny):
+    nbformat.write(quiz(), more := tiny.path("source").with_name("more.ipynb"))
+    tiny.release_with(fix_typos)
+    for student in ("ada", "bo"):
+        tiny.hand_in(tiny.solved(why=BLANK), student)
+    shutil.copy(more, tiny.path("submitted", "bo").parent)
+    tiny.run("grade")
+    assert tiny.standings() == {"ada": 5, "bo": 13}
+    more.unlink()
+    tiny.run("release")
+    assert "bo:" not in tiny.run("grade")
+    assert tiny.standings() == {"ada": 5, "bo": 5}
+
+
+def test_marks_follow_a_notebook_that_is_renamed(marked):
+    marked.path("source").rename(marked.path("source").with_name("week-1.ipynb"))
+    assert "will not count" not in marked.run("release")
+    marked.run("grade")
+    assert marked.standings() == {"ada": 8}
+
+
+def test_an_assignment_that_was_dropped_before_its_release_stops_no_other(marked):
+    (marked.folder / "source" / "quiz").mkdir()
+    nbformat.write(quiz(), marked.folder / "source" / "quiz" / "quiz.ipynb")
+    (marked.folder / "submitted" / "ada" / "quiz").mkdir()
+    assert "Run `course release quiz`" in marked.run("grade", status=1)
+    shutil.rmtree(marked.folder / "source" / "quiz")
+    marked.run("grade")
+    assert marked.standings() == {"ada": 8}

@@ -261,8 +261,11 @@ class WholeTerm(RuleBasedStateMachine):
             if status == "graded":
                 total = re.search(r'class="total"><strong>(.*?)<', page)[1]
                 assert float(total) == pytest.approx(score, abs=0.0051)
-            if status == "graded" and (mark := self.term.students[name].marks.get("why")):
-                assert mark.comment in html.unescape(page)
+            student = self.term.students[name]
+            if status == "graded" and (mark := student.marks.get("why")):
+                assert (mark.comment in html.unescape(page)) == (
+                    mark.result == student.results["why"]
+                )
 
     def check_report(self, expected, maximum):
         self.player.course.run("report")
@@ -339,5 +342,5 @@ def let_an_extension_replace_a_later_due_date(patch):
 def test_the_model_notices_a_fault_that_is_put_back(play, monkeypatch, fault):
     fault(monkeypatch)
     with pytest.raises(AssertionError) as failure:
-        play(TERMS // SHARES, 0)
+        play(TERMS, 0)
     assert "everything_agrees" in [entry.name for entry in failure.traceback]
