@@ -53,6 +53,8 @@ class Editions:
             self._relate(one, other, places)
 
     def worked_from(self, handed: Sequence[HandedCell]) -> Edition:
+        if len(self.all) == 1:
+            return self.current
         return max(self.all, key=lambda edition: edition.likeness(handed))
 
     def is_worked_on(self, handed: Sequence[HandedCell]) -> bool:

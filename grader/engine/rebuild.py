@@ -1,7 +1,6 @@
 """A student's work, moved into a fresh copy of the instructor's notebook."""
 
 import ast
-import copy
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -11,7 +10,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from grader.engine.handin import HandedCell
 from grader.engine.matching import is_changed, match_cells
 from grader.engine.ordering import in_working_order
-from grader.notebook.annotations import about, about_notebook
+from grader.notebook.annotations import about, about_notebook, annotatable_copy
 from grader.notebook.cells import (
     as_released,
     grade_id,
@@ -37,8 +36,8 @@ def rebuild(master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
     versions = {i: _choose_version(master.cells[i], cells) for i, cells in copies.items()}
     additions = _place_additions(master.cells, matches, versions, handed)
 
-    notebook = copy.deepcopy(master)
-    originals, notebook.cells = notebook.cells, list(additions[-1])
+    notebook, originals = annotatable_copy(master), list(map(annotatable_copy, master.cells))
+    notebook.cells = list(additions[-1])
     notes: list[str] = []
     if _are_moved(matches, versions, handed):
         notes.append("Cells had been moved, and were put back in order.")

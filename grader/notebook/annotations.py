@@ -81,3 +81,8 @@ class AboutNotebook(Annotations):
 
 
 about, about_notebook = AboutCell, AboutNotebook
+
+
+def annotatable_copy(node: NotebookNode) -> NotebookNode:
+    """A copy of a cell or notebook whose fields and notes can be set. What is in them is shared."""
+    return NotebookNode(node, metadata=NotebookNode(node.metadata))

@@ -1,6 +1,5 @@
 """A student's folder in autograded/, which is what the formgrader shows."""
 
-import copy
 import json
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from nbformat import NotebookNode
 from grader.basics.folders import replace_folder
 from grader.engine.job import Graded
 from grader.engine.recognition import STAMP_FILE
-from grader.notebook.annotations import about
+from grader.notebook.annotations import about, annotatable_copy
 from grader.notebook.inert import inert
 from grader.record.facts import Result
 
@@ -38,7 +37,7 @@ def _for_the_marker(notebook: NotebookNode) -> bytes:
 def _made_safe(cell: NotebookNode) -> NotebookNode:
     if cell.cell_type == "code" or not about(cell).theirs:
         return cell
-    safe = copy.deepcopy(cell)
+    safe = annotatable_copy(cell)
     safe.source = inert(cell.source, cell.get("attachments", {}))
     if safe.source != cell.source:
         about(safe).typed = cell.source

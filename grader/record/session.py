@@ -127,7 +127,8 @@ class Record:
         yield
         if len(history.releases) > releases:
             register(self.course, self.gradebook, history.name, history.release)
-        boxes = formgrader.read_boxes(self.gradebook, history.name, students)
+        if boxes:  # some of those rows may have gone by now
+            boxes = formgrader.read_boxes(self.gradebook, history.name, students)
         formgrader.show(self.gradebook, history, students, boxes)
         self.save(history, students)
 
