@@ -65,3 +65,23 @@ def test_students_text_and_names_stay_text_in_the_formgrader(tiny, page):
         assert shown.locator("strong").all_inner_texts() == ["So"]
         assert shown.locator("a:not(.anchor-link)").count() == 0
         assert shown.locator("img").evaluate_all("all => all.map(img => img.naturalWidth)") == [1]
+
+
+def test_a_mark_that_came_back_is_confirmed_with_resolve_and_generate_works(tiny, page):
+    tiny.grade(tiny.solved())
+    tiny.mark("why", 3)
+    tiny.grade(tiny.solved(why="Another."))
+    with gradebook(tiny.folder) as book:
+        submission = book.find_submission_notebook("lab", "lab", "ada").id
+    with jupyter_lab(tiny.folder, page) as address:
+        page.goto(f"{address}/formgrader/submissions/{submission}/")
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator(".mark-graded:visible").click()
+        assert tiny.standings() == {"ada": 8}
+        tiny.edit_source('"points": 3', '"points": 6')
+        page.goto(f"{address}/formgrader/manage_assignments")
+        with page.expect_response("**/assign", timeout=120_000) as generated:
+            page.locator("td.assign a").click()
+        assert "8 automatic" in generated.value.json()["log"]
+    tiny.run("grade")
+    assert tiny.standings() == {"ada": 11}
