@@ -87,10 +87,8 @@ class CourseExporter(Exporter):
 
 class GradingExporter(CourseExporter):
     def run(self, course: Course, converter: Any) -> None:
-        course, refused = (
-            course.with_settings(Autograde={"create_student": converter.create_student}),
-            [],
-        )
+        course = course.with_settings(Autograde={"create_student": converter.create_student})
+        refused = []
         with opened(course, is_writable=True) as record:
             for name in _matching(record.handed_in(), course.directory.assignment_id):
                 students = _matching(grade.students_of(record, name), course.directory.student_id)

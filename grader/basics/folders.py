@@ -26,7 +26,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    new = _beside(path, "new")
+    new = unfinished_version(path)
     try:
         write_files(path.parent, {new.name: content})
         new.replace(path)
@@ -66,6 +66,11 @@ def remove_folder(folder: Path) -> None:
         shutil.rmtree(leftover)
     with contextlib.suppress(OSError):
         folder.parent.rmdir()
+
+
+def unfinished_version(path: Path) -> Path:
+    """Where a file is written before it takes its place. A killed run may leave it behind."""
+    return _beside(path, "new")
 
 
 def _beside(path: Path, version: str) -> Path:

@@ -3,10 +3,7 @@
 from pathlib import Path
 
 from grader.basics.wording import some
-from grader.cli.opening import (
-    opened,
-    roster_in,
-)
+from grader.cli.opening import opened, roster_in
 from grader.cli.tables import label_of, show_remarks
 from grader.cli.terminal import progress, say
 from grader.collect.run import Collection, collect

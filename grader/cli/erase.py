@@ -3,10 +3,7 @@
 import typer
 
 from grader.basics.wording import TERM_FILE
-from grader.cli.opening import (
-    opened,
-    student_called,
-)
+from grader.cli.opening import opened, student_called
 from grader.cli.terminal import say
 from grader.course.folder import Course
 from grader.export.changes import LastExport

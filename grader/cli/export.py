@@ -8,12 +8,7 @@ from pathlib import Path
 from grader.basics.errors import CourseError
 from grader.basics.folders import replace_file
 from grader.basics.wording import count, points, some
-from grader.cli.opening import (
-    handed_in,
-    opened,
-    roster_in,
-    say_what_was_withdrawn,
-)
+from grader.cli.opening import handed_in, opened, roster_in, say_what_was_withdrawn
 from grader.cli.terminal import say, shown
 from grader.course.folder import Course
 from grader.export.changes import Change, LastExport

@@ -5,10 +5,7 @@ from pathlib import Path
 
 from grader.basics.errors import CourseError
 from grader.basics.wording import count, some
-from grader.cli.opening import (
-    opened,
-    say_what_was_withdrawn,
-)
+from grader.cli.opening import opened, say_what_was_withdrawn
 from grader.cli.terminal import progress, say, shown
 from grader.course.folder import Course
 from grader.feedback.writing import Written, write_feedback

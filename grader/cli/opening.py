@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
+from grader.basics.entries import is_safe
 from grader.basics.errors import CourseError
 from grader.basics.wording import count
 from grader.cli.terminal import say, shown
@@ -72,4 +73,6 @@ def student_called(record: Record, student: str) -> Student:
         guess = f"Did you mean {' or '.join(alike)}?" if alike else "`course grade` shows the ids."
         advice = "To add a student, run `nbgrader db student add`."
         raise CourseError(f"There is no student with the id {student}. {guess} {advice}")
+    if "/" in student or not is_safe((student,)):
+        raise CourseError(f"The id {student} cannot be a folder's name, so it has no work.")
     return students[student]

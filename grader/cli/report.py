@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from grader.cli.opening import (
-    handed_in,
-    opened,
-)
+from grader.cli.opening import handed_in, opened
 from grader.cli.terminal import progress, say, shown
 from grader.course.folder import Course
 from grader.report.page import write_report

@@ -5,9 +5,7 @@ from collections import Counter
 from functools import partial
 
 from grader.basics.wording import MOST_NAMES
-from grader.cli.opening import (
-    say_what_has_vanished,
-)
+from grader.cli.opening import say_what_has_vanished
 from grader.cli.tables import show_table
 from grader.cli.terminal import say
 from grader.course.folder import Course

@@ -48,7 +48,7 @@ def _assignment_of(record: Record, worksheet: Roster, assignments: Sequence[str]
 
 
 def fill(record: Record, roster: Roster, standings: Standings, column: int) -> Filled:
-    assignment, students = standings.name, record.students()
+    assignment, students = standings.name, {s.student.id: s.student for s in standings.each}
     receipts = record.history(assignment).receipts
     require_agreement(
         roster, {r.number: students[s].name for s, r in receipts.items() if s in students}

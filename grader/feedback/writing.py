@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from grader.basics.folders import replace_file
+from grader.basics.folders import replace_file, unfinished_version
 from grader.engine.recognition import EXCHANGE_FILES
 from grader.feedback.annotating import annotated
 from grader.feedback.exercises import view
@@ -81,7 +81,7 @@ def render_page(
 @contextmanager
 def _new_zip(path: Path, standings: Standings) -> Iterator[zipfile.ZipFile]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}")
+    unfinished = unfinished_version(path)
     # Pictures, which are most of a page, gain nothing from slower packing.
     with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.comment = stamp_of_class(standings)

@@ -13,7 +13,7 @@ from nbgrader import api
 from sqlalchemy import delete, select, text
 
 from grader.basics.errors import CourseError
-from grader.basics.folders import remove_folder
+from grader.basics.folders import remove_folder, unfinished_version
 from grader.record.facts import Attempt, Dossier, History
 from grader.record.formgrader import remove_submission
 from grader.record.session import Record
@@ -80,7 +80,9 @@ def erase(record: Record, student: str, assignments: Sequence[str], *, altogethe
     course, gradebook = record.course, record.gradebook
     for name in assignments:
         record.history(name)  # whatever an earlier version stored of them is taken in, and so goes
-        course.feedback_archive(name).unlink(missing_ok=True)
+        archive = course.feedback_archive(name)
+        for path in (archive, unfinished_version(archive)):
+            path.unlink(missing_ok=True)
         for step in ("submitted", "feedback", "autograded"):
             remove_folder(course.folder(step, name, student))
         remove_folder(course.downloaded(name) / student)

@@ -169,7 +169,8 @@ class _Judge:
         if student in self._history.absent:
             yield (
                 f"{self._is_gone(student)} To put it back, run `course restore`. If it is another "
-                "student's, run `course reassign`. If it is nobody's, run `course erase`."
+                "student's, run `course reassign`. To drop it for good, run "
+                f"`course erase {shlex.join([student, '--only', self._name])}`."
             )
         elif not attempt.upload and (owner := self._moved.get(attempt.digest)):
             yield (

@@ -31,12 +31,7 @@ from helpers.lab.experiment import Experiment
 from helpers.plain import to_plain
 from tests.edits import HARMLESS
 from tests.solved import HIDDEN, SOLUTION, checks_after
-from tests.student_run import (
-    errors_in,
-    offline,
-    printed,
-    run_as_student,
-)
+from tests.student_run import errors_in, offline, printed, run_as_student
 from tests.support import LESSONS_THAT_DOWNLOAD, NOTEBOOKS, ROOT, course, lesson_path, master_in
 
 SAMPLES = [(path, s) for path in NOTEBOOKS for s in read_samples(samples_file(ROOT, path.name))]

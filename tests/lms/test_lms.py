@@ -6,18 +6,7 @@ import shutil
 import nbformat
 import pytest
 
-from tests.lms_files import (
-    ABSENT,
-    ADA,
-    CLASS,
-    LATE,
-    MING,
-    NAMESAKE,
-    Canvas,
-    Moodle,
-    unzipped,
-    work,
-)
+from tests.lms_files import ABSENT, ADA, CLASS, LATE, MING, NAMESAKE, Canvas, Moodle, unzipped, work
 from tests.tiny_course import zipped
 
 SQUARED = "def double(x):\n    return x * x"

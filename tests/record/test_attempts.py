@@ -9,7 +9,7 @@ import pytest
 
 from tests.killing import Killed, killed_at
 from tests.lms_files import ADA, LATE, NAMESAKE, Canvas, Moodle, unzipped, work
-from tests.support import tree
+from tests.support import gradebook, tree
 from tests.tiny_course import TinyCourse, dated, zipped
 
 BLANK, HALF_OFF = "YOUR ANSWER HERE", "[late]\npercent = 50\n"
@@ -87,12 +87,12 @@ def finals(tiny):
 
 
 def test_a_deleted_gradebook_is_named_by_every_command(marked):
-    (gradebook := marked.folder / "gradebook.db").rename(backup := marked.folder / "backup")
+    (database := marked.folder / "gradebook.db").rename(backup := marked.folder / "backup")
     for command in (["grade"], ["release"], ["status"], ["export", "--to", "a.csv"], ["grade"]):
         assert "Restore gradebook.db from your backup" in marked.run(*command, status=1)
-    shutil.copy(backup, gradebook)
+    shutil.copy(backup, database)
     assert finals(marked) == {"1": 7, "4": 4}
-    gradebook.unlink()
+    database.unlink()
     marked.run("restore", "--without-gradebook")
     marked.run("grade")
     assert finals(marked) == {"1": "on hold", "4": "on hold"}
@@ -239,6 +239,7 @@ def test_reassigning_needs_two_known_students_and_an_attempt(marked):
 
 def test_an_erased_student_leaves_no_trace(marked, monkeypatch):
     marked.run("feedback")
+    shutil.copy(marked.folder / "feedback" / "lab.zip", marked.folder / "feedback" / ".lab.zip.new")
     marked.exported()
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     marked.run("erase", LATE.email, status=1)
@@ -250,7 +251,15 @@ def test_an_erased_student_leaves_no_trace(marked, monkeypatch):
     left = {name: content for name, content in tree(marked.folder).items() if name not in own}
     for trace in (LATE.email, LATE.first, "Late, but mine.", "A comment on late work."):
         assert [n for n, content in left.items() if trace in n or trace.encode() in content] == []
+    assert not any(".zip" in name for name in left)
     marked.run("grade", "--force")
+
+
+def test_an_id_that_is_a_path_erases_nothing(marked):
+    with gradebook(marked.folder) as book:
+        book.add_student("..")
+    assert "cannot be a folder's name" in marked.run("erase", "..", "--yes", status=1)
+    assert finals(marked) == {"1": 7, "4": 4}
 
 
 def test_one_piece_of_work_can_be_erased(pair):
