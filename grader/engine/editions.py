@@ -1,7 +1,7 @@
 """One notebook across an assignment's releases. A student may have worked from any of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
@@ -82,7 +82,18 @@ class Editions:
                 return True
             return _is_given_code(given) and not names_in(cell.source).bound.isdisjoint(wanted)
 
-        return list(filter(stays, handed))
+        successors = {id(c): self.current.notebook.cells[n] for n, c in own.counterparts.items()}
+
+        def relabelled(cell: HandedCell) -> HandedCell:
+            """An answer goes where its own release says, whatever ids it has kept."""
+            now = (
+                successors.get(id(originals[cell]))
+                if cell in answers and target is not own
+                else None
+            )
+            return cell if now is None else replace(cell, grade_id=grade_id(now) or "")
+
+        return list(map(relabelled, filter(stays, handed)))
 
     def unseen_cells(self, own: Edition) -> set[str | None]:
         """The grade ids of the scored cells in exercises that this edition did not have."""
@@ -128,7 +139,7 @@ def _look(notebook: NotebookNode) -> tuple[tuple[str | None, str], ...]:
 
 
 def _places(one: Edition, other: Edition) -> list[int | None]:
-    """For each of the other's cells, its position in the one. Only an answer becomes an answer."""
+    """For each of the other's cells, its position in the one."""
     cells, theirs = one.notebook.cells, other.notebook.cells
     handed = [
         HandedCell(c.cell_type, as_released(c), c.get("id", ""), grade_id(c) or "", "", [], {})
@@ -136,9 +147,17 @@ def _places(one: Edition, other: Edition) -> list[int | None]:
     ]
     positions = map(match_cells(cells, handed).get, handed)
     return [
-        None if n is None or (is_solution(cells[n]) and not is_solution(cell)) else n
+        n if n is not None and _may_become(cell, cells[n]) else None
         for n, cell in zip(positions, theirs, strict=True)
     ]
+
+
+def _may_become(cell: NotebookNode, other: NotebookNode) -> bool:
+    """Stubs all read alike, so answer cells are the same only if they share an id."""
+    has_same_id = grade_id(cell) == grade_id(other) or cell.get("id", 0) == other.get("id")
+    if is_solution(cell):
+        return has_same_id
+    return not is_solution(other)
 
 
 def _is_given_code(cell: NotebookNode) -> bool:

@@ -319,3 +319,33 @@ def test_an_assignment_that_was_dropped_before_its_release_stops_no_other(marked
     shutil.rmtree(marked.folder / "source" / "quiz")
     marked.run("grade")
     assert marked.standings() == {"ada": 8}
+
+
+def essay(name):
+    return cell(name, "The model answer.", markdown=True, points=2, solution=True)
+
+
+def test_an_essay_that_takes_the_place_of_another_is_unseen(marked):
+    marked.release_with(lambda _, cells: cells.__setitem__(-1, essay("how")))
+    assert "did not have how." in marked.run("grade")
+
+
+def test_withdrawing_one_essay_leaves_the_mark_of_another(tiny):
+    tiny.release_with(lambda _, cells: cells.append(essay("how")))
+    work = tiny.solved(why=BLANK, how="Like this.")
+    work.cells.insert(-1, new_markdown_cell("My answer, in a cell of its own."))
+    tiny.grade(work)
+    tiny.mark("why", 3)
+    tiny.release_with(lambda _, cells: cells.pop())
+    tiny.run("grade")
+    assert tiny.standings() == {"ada": 8}
+
+
+def test_an_answer_follows_a_cell_whose_grade_id_has_changed(tiny):
+    work = tiny.solved()
+    for each in work.cells:
+        del each["id"]
+    tiny.hand_in(json.dumps(work).encode())
+    tiny.release_with(lambda named, _: named["why"].metadata.nbgrader.update(grade_id="reason"))
+    tiny.run("grade")
+    assert tiny.scores() == {"test-double": 2, "test-square": 3, "reason": None}
