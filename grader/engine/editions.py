@@ -153,11 +153,11 @@ def _places(one: Edition, other: Edition) -> list[int | None]:
 
 
 def _may_become(cell: NotebookNode, other: NotebookNode) -> bool:
-    """Stubs all read alike, so answer cells are the same only if they share an id."""
+    """Stubs and tests read much alike, so such cells are the same only if they share an id."""
     has_same_id = grade_id(cell) == grade_id(other) or cell.get("id", 0) == other.get("id")
     if is_solution(cell):
         return has_same_id
-    return not is_solution(other)
+    return not is_solution(other) and (has_same_id or not is_scored(cell))
 
 
 def _is_given_code(cell: NotebookNode) -> bool:
