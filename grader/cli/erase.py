@@ -24,8 +24,7 @@ def run(course: Course, student: str, only: str | None = None, yes: bool = False
         last.save()
         erase(record, student, sorted(set(assignments)), altogether=not only)
     say(f"Erased {what}. Any feedback zip is gone too, so run `course feedback`.")
-    if not only:
-        say(
-            f"Your downloads, exports, reports, backups and {TERM_FILE} are as they were, and may "
-            "still name them. Collecting a download or roster that has them would add them again."
-        )
+    say(
+        f"Your downloads, exports, reports, backups and {TERM_FILE} are as they were. "
+        "Collecting a download that has this work would add it again."
+    )

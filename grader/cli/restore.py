@@ -16,7 +16,8 @@ def run(course: Course, only: str | None = None, without_gradebook: bool = False
     if without_gradebook:
         say(
             "The course can be used again. Run `course release`, collect each download again for "
-            "the names and the times of hand-in, and then grade and mark."
+            "the names and the times of hand-in, and then grade and mark. Earlier releases are "
+            "lost too, so check by hand any exercise that you added or changed in mid-term."
         )
     elif not any(restored.values()):
         say("No hand-in is missing from submitted/.")

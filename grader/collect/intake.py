@@ -122,9 +122,10 @@ def _age(arrival: Attempt, sender: Sender, dossier: Dossier) -> Age:
     uploaded = [attempt for attempt in dossier.attempts if attempt.upload]
     same = [attempt for attempt in uploaded if attempt.upload == arrival.upload]
     latest = next((attempt for attempt in reversed(uploaded) if attempt.counts), None)
-    if any(attempt.is_given_away for attempt in same) or (
-        latest and latest.upload == arrival.upload
-    ):
+    # After `reassign`, the LMS's latest upload is not that of the attempt that counts.
+    told = dossier.receipt if same else None
+    newest = {each.upload for each in (latest, told) if each}
+    if arrival.upload in newest or any(attempt.is_given_away for attempt in same):
         return Age.SAME
     if latest is None:
         return Age.NEW

@@ -1,5 +1,6 @@
 """Bringing a student's receipt up to date with what the LMS says now."""
 
+import re
 from dataclasses import replace
 
 from grader.collect.intake import Taken
@@ -39,10 +40,21 @@ def receipt_for(
             notes.append(OLDER_WORKSHEET)
             return replace(receipt, timing=None)
         return receipt
+    if (
+        earlier.returns
+        and not earlier.timing.is_late
+        and _attachments(earlier).isdisjoint(_attachments(receipt))
+    ):
+        return replace(standing, returns=receipt.returns)  # the same work, uploaded once more
     if earlier.latest_time and latest != earlier.latest_time:
         notes.append(OLDER_DOWNLOAD)
         return standing
     return earlier if timing is None or time != latest else receipt
+
+
+def _attachments(receipt: Receipt) -> set[str]:
+    """The last number before a file's name. Canvas gives a new one to each upload."""
+    return {"".join(re.findall(r"\d+", prefix)[-1:]) for prefix, _ in receipt.returns.values()}
 
 
 def _returns(sender: Sender, taken: Taken) -> dict[str, tuple[str, str]]:

@@ -17,6 +17,7 @@ from grader.lms.model import Receipt, Roster, Sender, System
 from grader.record.corrections import change_id
 from grader.record.facts import Dossier, History, Result
 from grader.record.identities import PROVISIONAL, Identities, require_agreement
+from grader.record.lateness import by_student
 from grader.record.session import Record
 
 
@@ -55,13 +56,19 @@ def collect(record: Record, assignment: str, path: Path, roster: Roster | None) 
         intake = Intake(course, master, record.store, download.is_a_zip)
         taken = _take_all(intake, history, senders, collection)
     digest = record.grading_digest(assignment)
+    typed = by_student(record.term.handed_in.get(assignment, {}), record.students())
     for student, each in taken.items():
         dossier, notes = history.of(student), collection.notes[student]
         receipt = dossier.receipt
         if download.system and each.age is not Age.OLDER:
             receipt = receipt_for(download.system, senders[student], each, receipt, notes)
+        if each.attempt and dossier.attempt:
+            is_other_work = each.age is Age.NEW and not each.leaves_earlier_work
+            stale = typed.get(student) if is_other_work else dossier.attempt.outdated_time
+            each.attempt = replace(each.attempt, outdated_time=stale)
         _add(dossier, each, receipt, digest, is_absent=student in history.absent)
-    record.save(history, taken)  # the one step that makes them count, each with its time
+    _time_what_was_given_away(history, taken, senders)
+    record.save(history, list(history.dossiers))  # one step makes them count, with their times
     record.place_attempts(history)
 
     collection.students = record.students()
@@ -87,6 +94,21 @@ def _add(
     )
     if taken.age is Age.NEW and taken.trouble and not taken.leaves_earlier_work:
         dossier.add_result(Result(attempt.digest, digest, refusal=taken.trouble))
+
+
+def _time_what_was_given_away(
+    history: History, taken: Mapping[str, Taken], senders: Mapping[str, Sender]
+) -> None:
+    """An attempt may have been reassigned before any worksheet had told its time."""
+    timings = {
+        each.upload: senders[student].timing
+        for student, each in taken.items()
+        if any(a.is_given_away and a.upload == each.upload for a in history.of(student).attempts)
+    }
+    for student, attempt in history.attempts.items():
+        if attempt.receipt and not attempt.receipt.timing and attempt.upload in timings:
+            receipt = replace(attempt.receipt, timing=timings[attempt.upload])
+            history.of(student).amend(attempt, receipt=receipt)
 
 
 def _require_same_system(roster: Roster, download: Download, path: Path) -> None:

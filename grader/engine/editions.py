@@ -1,6 +1,7 @@
 """One notebook across an assignment's releases. A student may have worked from any of them."""
 
-from collections.abc import Sequence
+import ast
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from nbformat import NotebookNode
@@ -10,7 +11,15 @@ from grader.engine.handin import HandedCell
 from grader.engine.matching import is_changed, match_cells
 from grader.engine.preparation import note_what_is_asked
 from grader.notebook.annotations import about
-from grader.notebook.cells import as_released, grade_id, is_scored, is_skipped, is_test
+from grader.notebook.cells import (
+    as_released,
+    grade_id,
+    is_protected,
+    is_scored,
+    is_skipped,
+    is_test,
+    statements,
+)
 from grader.notebook.names import names_in
 
 
@@ -23,15 +32,22 @@ class Edition:
     """The numbers of all the releases in which it looked like this."""
     foreign: dict[str, NotebookNode] = field(default_factory=dict)
     """By text, the cells of other releases that have no counterpart in this one."""
+    can_be_run: bool = True
+    """False if its checks no longer work with today's `helpers`."""
     counterparts: dict[int, NotebookNode] = field(default_factory=dict)
     """For each position in the current release, the same cell in this one."""
 
-    def likeness(self, handed: Sequence[HandedCell]) -> tuple[int, int]:
-        """How much of a hand-in it accounts for and, to settle a tie, how little else it has."""
+    def likeness(self, handed: Sequence[HandedCell]) -> tuple[int, int, int]:
+        """How much of a hand-in it accounts for.
+
+        A tie goes to the edition with fewer cells, and then to the one with the same cells locked.
+        """
         cells = self.notebook.cells
         texts, names = {as_released(c).strip() for c in cells}, set(map(grade_id, cells))
         found = sum((c.source.strip() in texts) + (c.grade_id in names) for c in handed)
-        return found, -len(cells)
+        checksums = {c.metadata.get("nbgrader", {}).get("checksum") for c in cells}
+        checksums |= {about(c).released_checksum for c in cells}
+        return found, -len(cells), sum(c.checksum in checksums for c in handed)
 
 
 class Editions:
@@ -119,6 +135,18 @@ class Editions:
                 unseen.add(grade_id(cell))
         return unseen
 
+    def tests_on_other_code(self, own: Edition) -> set[str | None]:
+        """The tests above which the current release has changed, moved or dropped some code.
+
+        Code that is only added does not count, and nor does an exercise that is withdrawn.
+        """
+        kept = set(map(id, own.counterparts.values()))
+        before = _code_above_tests(
+            c for c in own.notebook.cells if id(c) in kept or not is_solution(c)
+        )
+        now = _code_above_tests(self.current.notebook.cells)
+        return {test for test in before.keys() & now if not _is_within(before[test], now[test])}
+
     def _relate(self, one: Edition, other: Edition, places: list[int | None]) -> None:
         for cell, position in zip(other.notebook.cells, places, strict=True):
             text = as_released(cell).strip()
@@ -133,9 +161,28 @@ class Editions:
                 about(same).other_texts = sorted({*about(same).other_texts, text})
 
 
-def _look(notebook: NotebookNode) -> tuple[tuple[str | None, str], ...]:
+def _look(notebook: NotebookNode) -> object:
     """Releases that differ only in hidden tests or points look the same to students."""
-    return tuple((grade_id(cell), as_released(cell)) for cell in notebook.cells)
+    return tuple(
+        (grade_id(c), as_released(c), is_skipped(c), is_protected(c)) for c in notebook.cells
+    )
+
+
+def _code_above_tests(cells: Iterable[NotebookNode]) -> dict[str | None, list[object]]:
+    above: list[object] = []
+    found = {}
+    for cell in cells:
+        if is_test(cell):
+            found[grade_id(cell)] = list(above)
+        elif _is_given_code(cell):
+            above.append((list(map(ast.dump, statements(as_released(cell)))), is_protected(cell)))
+    return found
+
+
+def _is_within(part: list[object], whole: list[object]) -> bool:
+    """Whether all of the part is in the whole, in the same order."""
+    rest = iter(whole)
+    return all(item in rest for item in part)
 
 
 def _places(one: Edition, other: Edition) -> list[int | None]:

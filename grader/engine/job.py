@@ -45,13 +45,12 @@ def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
     rebuilt, files = _rebuilt(master, hand_in), _working_files(master, hand_in.files)
     notebooks = {name: each.notebook for name, each in rebuilt.items()}
     launcher.preload(_slow_imports(notebooks.values()))
-    folder = Path(tempfile.mkdtemp(dir=launcher.home))
-    try:
-        scratch = Scratch(folder, files)
-        for notebook in notebooks.values():
-            score(notebook, execute(notebook, launcher, scratch, master.limits), master.limits)
-    finally:
-        remove(folder)
+    _run(notebooks.values(), files, master, launcher)
+    in_doubt = [
+        each.in_own_release for each in rebuilt.values() if each.may_have_lost_by_the_change()
+    ]
+    if in_doubt:
+        _run(filter(None, in_doubt), files, master, launcher)
     warnings = [UNTOUCHED.format(name) for name, each in rebuilt.items() if each.is_untouched]
     warnings += [f"{name} was not handed in." for name in master.notebooks if name not in rebuilt]
     repairs = [text for each in notebooks.values() for text in about_notebook(each).notes]
@@ -64,6 +63,18 @@ def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
 def examine(master: Master, uploads: Uploads) -> dict[str, Part]:
     """What can be said of the answers without running them."""
     return _parts(master, _rebuilt(master, recognise(master, uploads)))
+
+
+def _run(
+    notebooks: Iterable[NotebookNode], files: dict[str, bytes], master: Master, launcher: Launcher
+) -> None:
+    folder = Path(tempfile.mkdtemp(dir=launcher.home))
+    try:
+        scratch = Scratch(folder, files)
+        for notebook in notebooks:
+            score(notebook, execute(notebook, launcher, scratch, master.limits), master.limits)
+    finally:
+        remove(folder)
 
 
 def _rebuilt(master: Master, hand_in: HandIn) -> dict[str, Rebuilt]:

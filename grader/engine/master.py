@@ -46,7 +46,7 @@ class Master:
         for file, editions in self.notebooks.items():
             require_python(file, editions.current.notebook)
             if self.uses_helpers:
-                prepare_checks(file, editions.current.notebook)
+                _prepare_editions(file, editions)
 
     @cached_property
     def libraries(self) -> list[str]:
@@ -85,3 +85,13 @@ class Master:
         readable = [str(Path(path).expanduser().absolute()) for path in self.limits.readable]
         walls = {"private": self.private, "readable": readable} if self.limits.confined else None
         return open_launcher(self.libraries, self.limits.environment, walls)
+
+
+def _prepare_editions(file: str, editions: Editions) -> None:
+    for edition in editions.all:
+        try:
+            prepare_checks(file, edition.notebook)
+        except CourseError:
+            if edition is editions.current:
+                raise
+            edition.can_be_run = False

@@ -30,6 +30,8 @@ class Part:
     """For a test, whether the student left several different answers."""
     is_unseen: bool = False
     """Whether the student worked from a release that did not have this exercise."""
+    passed_before: bool = False
+    """Whether they do better in this test with the code of the release that they worked from."""
 
 
 def answers_in(notebook: NotebookNode, files: Mapping[str, bytes]) -> dict[str | None, str]:

@@ -46,7 +46,7 @@ def write_feedback(
     course, standings = record.course, record.standings([assignment])[assignment]
     receipts = record.history(assignment).receipts
     written = Written(withdrawn=withdraw_outdated(course, standings))
-    if receipts and only is None:
+    if receipts and only is None and any(each.result for each in standings.each):
         written.system = next(iter(receipts.values())).system
         written.archive = course.feedback_archive(assignment)
     handed_in = (each for each in standings.each if each.status is not Status.MISSING)

@@ -136,6 +136,9 @@ def _is_after(one: Attempt, other: Attempt) -> bool:
     """False where nothing tells."""
     if one.told_time and other.told_time:
         return one.told_time > other.told_time
+    first, second = (each.receipt and each.receipt.timing for each in (one, other))
+    if first and second and {first.is_late, second.is_late} == {True, False}:
+        return bool(first.is_late)
     if one.uploaded_at and other.uploaded_at and one.is_from_a_zip and other.is_from_a_zip:
         return one.uploaded_at > other.uploaded_at
     return False

@@ -65,6 +65,9 @@ class Attempt:
     has_lost_its_time: bool = False
     """Whether it may come from an upload that the record has lost, with that upload's time."""
 
+    outdated_time: datetime | None = None
+    """What [handed_in] in term.toml said when this came, and so said of an earlier attempt."""
+
     counts: bool = True
     """False for an upload that was older than the work in place, or was another student's."""
     is_given_away: bool = False

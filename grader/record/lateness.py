@@ -23,6 +23,8 @@ class Lateness:
     seconds: float | None = 0
     """None, like `is_late`, where it is not known."""
     is_extended: bool = False
+    typed_time: datetime | None = None
+    """The time of hand-in, if it is from term.toml."""
 
     def __str__(self) -> str:
         if self.seconds:
@@ -45,8 +47,10 @@ class Deadlines:
         self.due = term.due.get(assignment, due)
         extensions, times = (each.get(assignment, {}) for each in (term.extensions, term.handed_in))
         ids = _ids(students, [*extensions, *times])
-        self._extensions = {ids[name]: date for name, date in extensions.items() if name in ids}
-        self._times = {ids[name]: date for name, date in times.items() if name in ids}
+        self._extensions, self._times = (
+            by_student(extensions, students),
+            by_student(times, students),
+        )
         # An extension may be granted before its student is known to the course.
         self._strangers = sorted(extensions.keys() - ids)
         if unknown := times.keys() - ids:
@@ -68,15 +72,22 @@ class Deadlines:
             seconds = max((handed_in - due).total_seconds(), 0)
             if timing and not self.due and student in self._extensions.keys() - self._times:
                 seconds = min(seconds, _at_most(timing, attempt))
-            return Lateness(due, handed_in, seconds > 0, seconds)
+            return Lateness(
+                due, handed_in, seconds > 0, seconds, typed_time=self._times.get(student)
+            )
         if timing and timing.is_late is False:
             return Lateness(due, handed_in)
         is_extended = bool(student in self._extensions or extra)
         late_by = None if is_extended else said.seconds_late
         return Lateness(due, handed_in, timing.is_late if timing else None, late_by, is_extended)
 
-    def doubt(self, lateness: Lateness, needs_the_time: bool) -> str:
+    def doubt(self, attempt: Attempt, lateness: Lateness, needs_the_time: bool) -> str:
         """What keeps a late rule from being applied, if anything does."""
+        if attempt.outdated_time and attempt.outdated_time == lateness.typed_time:
+            return (
+                "They have handed in again since their time was put under [handed_in] in "
+                f"{TERM_FILE}. Change it to the time of the new upload, or remove the line."
+            )
         if lateness.is_late is None:
             return (
                 "Is it late? Collect again with --roster, and a worksheet that is as new as the "
@@ -92,6 +103,14 @@ class Deadlines:
 
     def _utc(self, local: str | None) -> datetime | None:
         return in_utc(datetime.fromisoformat(local), self._zone) if local else None
+
+
+def by_student(
+    dates: Mapping[str, datetime], students: Mapping[str, Student]
+) -> dict[str, datetime]:
+    """term.toml may name a student by their id or by their name."""
+    ids = _ids(students, list(dates))
+    return {ids[name]: date for name, date in dates.items() if name in ids}
 
 
 def _at_most(timing: Timing, attempt: Attempt) -> float:

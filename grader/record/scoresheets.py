@@ -88,7 +88,7 @@ class Scoresheet:
         if self.credited_points:
             notices.append(
                 f"The total includes {points(self.credited_points)} for exercises that were added "
-                "after you got the notebook."
+                "or changed after you got the notebook."
             )
         if self.late_penalty:
             notices.append(

@@ -148,7 +148,7 @@ class _Judge:
             return Standing(student, Status.NOT_GRADED, "Run `course grade`.")
         sheets = scoresheets(self._history.release, result, dossier.latest_marks)
         lateness = self._deadlines.lateness(student.id, attempt)
-        doubt = self._deadlines.doubt(lateness, self._needs_the_time) if self._rule else ""
+        doubt = self._deadlines.doubt(attempt, lateness, self._needs_the_time) if self._rule else ""
         holds = [*self._holds(student.id, attempt), self._settle_unseen(sheets, result), doubt]
         for sheet in sheets.values():
             sheet.lateness, sheet.is_on_hold = lateness, any(holds)
@@ -188,23 +188,29 @@ class _Judge:
         return f"Their hand-in is missing from submitted/{student}/{self._name}."
 
     def _settle_unseen(self, sheets: dict[str, Scoresheet], result: Result) -> str:
-        """Apply the rule for exercises that their release lacked. Returns any reason to hold."""
-        credit, open_cells = self._term.added_exercises.get(self._name), []
-        for key in (key for key, part in result.parts.items() if part.is_unseen):
+        """Apply the rule for what their release did not ask. Returns any reason to hold."""
+        credit = self._term.added_exercises.get(self._name)
+        lacked: list[str] = []
+        passed: list[str] = []
+        for key, part in result.parts.items():
+            if not (part.is_unseen or part.passed_before):
+                continue
             notebook, _, name = key.partition("/")
             sheet = sheets[notebook]
             earned = sheet.cells[name]
             if earned.is_manual or earned.awaits_marking or earned.score >= earned.maximum:
                 continue
-            open_cells.append(name)
+            (lacked if part.is_unseen else passed).append(name)
             if credit is Credit.FULL:
                 sheet.cells[name] = replace(earned, score=earned.maximum)
                 sheet.credited_points += earned.maximum - earned.score
-        if credit or not open_cells:
+        if credit or not (lacked or passed):
             return ""
+        causes = [f"It did not have {some(lacked)}."] * bool(lacked)
+        causes += [f"With its code they do better in {some(passed)}."] * bool(passed)
         return (
-            f"They worked from an earlier release, which did not have {some(open_cells)}. Score "
-            f"that in the formgrader, or decide for all under [added_exercises] in {TERM_FILE}."
+            f"They worked from an earlier release. {' '.join(causes)} Score that in the "
+            f"formgrader, or decide for all under [added_exercises] in {TERM_FILE}."
         )
 
 

@@ -80,6 +80,7 @@ def adopt_attempts(course: Course, history: History, store: Store) -> None:
                     found,
                     receipt=_receipt_for(found, dossier),
                     has_lost_its_time=is_lost or bool(last and last.has_lost_its_time),
+                    outdated_time=last.outdated_time if last else None,
                     is_vouched_for=bool(last and last.is_vouched_for),
                 )
             )

@@ -19,6 +19,8 @@ from helpers.language.practice_set import PAIRS
 from helpers.language.questions import TRUTHFUL_QA
 from tests.support import LESSONS_THAT_DOWNLOAD, ROOT
 
+pytestmark = pytest.mark.lesson("06")
+
 AWKWARD = [*PAIRS[:20], ('Is “1,5” a "number"; or not?', "Ja, größer\nals 1"), ("None?", "NA")]
 
 
@@ -161,8 +163,6 @@ import os, sys
 sys.addaudithook(lambda event, _: event in ("socket.getaddrinfo", "socket.connect") and os._exit(3))
 import helpers.alignment
 from helpers.language import tiny
-
-pytestmark = pytest.mark.lesson("06")
 tiny.model().generate(**tiny.tokenizer()("the cat", return_tensors="pt"), max_new_tokens=2)
 """
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -269,3 +269,52 @@ def test_one_piece_of_work_can_be_erased(pair):
     pair.run("grade")
     pair.run("erase", "ada", "--only", "lab", "--yes")
     assert (pair.standings("lab"), pair.standings("quiz")) == ({"ada": "missing"}, {"ada": 8})
+
+
+@pytest.mark.parametrize("lms", [moodle, Canvas()], ids=["Moodle", "Canvas"])
+def test_a_fresh_download_of_the_same_files_does_not_undo_a_reassignment(tiny, lms):
+    tiny.set_term(HALF_OFF)
+    uploads = {ADA: work(tiny, double="", why=BLANK), LATE: work(tiny, why=BLANK)}
+    lms.collect(tiny, uploads)
+    tiny.run("reassign", "lab", lms.id(LATE), lms.id(ADA))
+    assert "0 collected" in lms.collect(tiny, uploads, day=2)
+    tiny.run("grade")
+    assert tiny.standings()[lms.id(ADA)] == 2.5
+
+
+def test_on_canvas_a_late_attempt_of_their_own_is_later_than_one_that_was_on_time(tiny):
+    Canvas().collect(tiny, {ADA: work(tiny, double=""), LATE: work(tiny)})
+    assert "is later, and still counts" in tiny.run("reassign", "lab", "1231", "1234")
+
+
+def test_an_attempt_that_was_reassigned_without_its_time_gets_it_from_the_worksheet(tiny):
+    tiny.set_term(HALF_OFF)
+    uploads = {ADA: work(tiny, double="", why=BLANK), LATE: work(tiny, why=BLANK)}
+    moodle.collect(tiny, uploads, rows=None)
+    ada, late = sorted(tiny.standings())
+    tiny.run("reassign", "lab", late, ada)
+    moodle.collect(tiny, uploads)
+    tiny.run("grade")
+    assert finals(tiny) == {"1": 2.5}
+
+
+def test_a_typed_time_does_not_carry_over_to_a_resubmission(tiny):
+    rules = (
+        '[late]\npercent_per_day = 10\n[due]\nlab = "2030-01-31 17:00"\n[handed_in]\nlab.1234 = '
+    )
+    Canvas().collect(tiny, {LATE: work(tiny, double="", why=BLANK)})
+    tiny.set_term(rules + '"2030-01-31 18:00"')
+    Canvas().collect(tiny, {LATE: work(tiny, why=BLANK)}, day=9)
+    assert "handed in again since" in tiny.run("grade")
+    tiny.set_term(rules + '"2030-02-04 12:00"')
+    assert tiny.standings()["1234"] == 3
+
+
+def test_the_same_file_uploaded_to_canvas_again_stays_on_time(tiny):
+    tiny.set_term(HALF_OFF)
+    for name in ("ada_1231_100_lab.ipynb", *["ada_LATE_1231_900_lab.ipynb"] * 2):
+        tiny.collect({name: work(tiny, why=BLANK)})
+        tiny.run("grade")
+        assert tiny.standings() == {"1231": 5}
+    tiny.run("feedback")
+    assert list(unzipped((tiny.folder / "feedback" / "lab.zip").read_bytes())) == [name]

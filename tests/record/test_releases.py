@@ -349,3 +349,38 @@ def test_an_answer_follows_a_cell_whose_grade_id_has_changed(tiny):
     tiny.release_with(lambda named, _: named["why"].metadata.nbgrader.update(grade_id="reason"))
     tiny.run("grade")
     assert tiny.scores() == {"test-double": 2, "test-square": 3, "reason": None}
+
+
+def swap_the_exercises(_named, cells):
+    cells[:] = [cells[0], *cells[5:8], *cells[1:4], *cells[8:]]
+
+
+def add_a_parameter(named, _cells):
+    named["square"].source = solution("def square(x, plus=0):\n    return x * x + plus")
+    named["test-square"].source = 'expect(square(3, 1), 10, "three, plus one")'
+
+
+def give_doubling_away(_named, cells):
+    cells[2:4] = [cell("double", "def double(x):\n    return x + x")]
+
+
+@pytest.mark.parametrize("change", [swap_the_exercises, add_a_parameter, give_doubling_away])
+def test_nobody_silently_loses_points_because_the_code_around_their_answer_changed(tiny, change):
+    double = f"POWER = int('2')\n{DOUBLE}"
+    tiny.hand_in(tiny.solved(double=double, square="square = lambda x: x**POWER", why=BLANK))
+    tiny.hand_in(tiny.solved(square="square = abs", why=BLANK), "bo")
+    tiny.release_with(change)
+    assert "With its code they do better in test-square." in tiny.run("grade")
+    doubling = 0 if change is give_doubling_away else 2
+    assert tiny.standings() == {"ada": "on hold", "bo": doubling}
+    tiny.set_term('[added_exercises]\nlab = "full points"')
+    assert tiny.standings() == {"ada": doubling + 3, "bo": doubling}
+
+
+def test_an_edit_to_a_cell_that_is_no_longer_locked_is_no_tampering(tiny):
+    tiny.release_with(lambda _, cells: cells.append(cell("play", "N = 1")))
+    tiny.release_with(lambda named, _: named["play"].metadata.pop("nbgrader"))
+    work = tiny.solved()
+    work.cells[-1].source = "N = int('2')"
+    tiny.hand_in(work)
+    assert "ada:" not in tiny.run("grade")

@@ -240,7 +240,7 @@ class WholeTerm(RuleBasedStateMachine):
     def check_feedback(self, expected, *, is_fresh):
         folder = self.player.course.folder / "feedback"
         pages = {path.parts[-3]: path.read_text() for path in folder.glob("*/lab/lab.html")}
-        if (folder / "lab.zip").exists() or is_fresh:
+        if (folder / "lab.zip").exists() or (is_fresh and pages):
             zipped = unzipped((folder / "lab.zip").read_bytes())
             assert all(page.decode() == pages[n.partition("_")[0]] for n, page in zipped.items())
             assert len(zipped) == len(pages) or not is_fresh
