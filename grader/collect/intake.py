@@ -132,7 +132,8 @@ def _age(arrival: Attempt, sender: Sender, dossier: Dossier) -> Age:
     lead = _lead(arrival, uploaded)
     if same:
         # Copying a folder renews its files' times, so there a version seen before is never new.
-        is_new = arrival.is_from_a_zip and lead is not None and lead >= SAME_MOMENT_SECONDS
+        is_later = _is_news_to_us(sender, dossier) if lead is None else lead >= SAME_MOMENT_SECONDS
+        is_new = arrival.is_from_a_zip and is_later
     else:
         is_new = lead is None or lead > -SAME_MOMENT_SECONDS or _is_news_to_us(sender, dossier)
     return Age.NEW if is_new else Age.OLDER

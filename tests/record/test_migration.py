@@ -17,7 +17,7 @@ import pytest
 
 from helpers import run_size
 from tests.killing import Killed, killed_at
-from tests.lms_files import ADA, LATE, MING, Moodle, unzipped, work
+from tests.lms_files import ADA, LATE, MING, NAMESAKE, Moodle, unzipped, work
 from tests.support import gradebook, tree
 from tests.tiny_course import TinyCourse
 
@@ -116,6 +116,13 @@ def test_its_uploads_are_known_and_a_later_one_is_taken(old):
     same = {LATE: work(old), ADA: work(old, double="double = abs")}
     assert "0 collected, 2 unchanged" in Moodle().collect(old, same)
     assert "1 collected" in Moodle().collect(old, {ADA: work(old)}, day=3, rows=None)
+
+
+def test_going_back_to_one_of_its_uploads_counts_if_the_worksheet_says_so(old):
+    first, rows = {NAMESAKE: work(old)}, Moodle().rows()
+    assert "are older" in Moodle().collect(old, first, rows=rows)
+    rows[2][7] = "Thursday, 31 January 2030, 4:58 PM"
+    assert "1 collected" in Moodle().collect(old, first, day=3, rows=rows)
 
 
 def test_its_deleted_gradebook_is_noticed(old):
