@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 import helpers
 from grader.basics.digests import digest_of_files
-from grader.notebook.cells import is_skipped, statements
+from grader.notebook.cells import is_skipped, parse, statements
 
 # A change to any other package, such as the report, cannot change a result.
 GRADING_PACKAGES = ("engine", "notebook", "sandbox", "basics")
@@ -82,7 +82,7 @@ def _statements_run(notebook: NotebookNode) -> list[ast.stmt]:
 
 @functools.cache
 def _imported_by(source: bytes) -> list[str]:
-    return list(_modules_within(ast.parse(source).body))
+    return list(_modules_within(parse(source)))
 
 
 def _modules_within(body: Iterable[ast.stmt]) -> Iterator[str]:

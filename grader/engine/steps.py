@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 import helpers
 from grader.basics.errors import CourseError
 from grader.notebook.annotations import about
-from grader.notebook.cells import as_python, is_protected, is_test
+from grader.notebook.cells import as_python, is_protected, is_test, parse
 from grader.notebook.names import globals_of
 from grader.sandbox.kernel import Mode
 from helpers.checks import Check
@@ -49,7 +49,7 @@ def steps_of(cell: NotebookNode) -> tuple[Step, ...]:
 def split_test(source: str) -> tuple[Step, ...]:
     """Only the first argument of each `expect` goes to the student's process."""
     try:
-        statements = ast.parse(as_python(source)).body
+        statements = parse(as_python(source))
     except SyntaxError as error:
         raise CourseError(f"line {error.lineno} is not valid Python: {error.msg}") from None
     steps: list[Step] = []

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import threading
 from collections.abc import Callable, Iterable
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -9,6 +10,9 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 from grader.notebook.annotations import about
+
+# Jobs run in threads, and Python 3.11 can raise SystemError if two parse at once.
+_parsing = threading.Lock()
 
 
 def grade_id(cell: NotebookNode) -> str | None:
@@ -83,9 +87,14 @@ def as_python(source: str) -> str:
     return TransformerManager().transform_cell(source)
 
 
+def parse(python: str | bytes) -> list[ast.stmt]:
+    with _parsing:
+        return ast.parse(python).body
+
+
 def statements(source: str) -> list[ast.stmt]:
     """The statements at the top level of a cell, if it parses at all."""
     for spelling in (str, as_python):  # the second is slow, and most cells have no magics
         with contextlib.suppress(MemoryError, RuntimeError, SyntaxError, ValueError):
-            return ast.parse(spelling(source)).body
+            return parse(spelling(source))
     return []
