@@ -19,7 +19,7 @@ from grader.record.session import Record, open_record
 @contextmanager
 def opened(course: Course, *, is_writable: bool, may_be_lost: bool = False) -> Iterator[Record]:
     """Even a command that only reads the record takes the lock, as it writes files from it."""
-    course.assignments()
+    course.assignments()  # outside a course, no lock file is to be made
     with (
         course.lock(),
         open_record(course, is_writable=is_writable, may_be_lost=may_be_lost) as record,

@@ -19,6 +19,7 @@ from grader.record.facts import Dossier, History, Result
 from grader.record.identities import PROVISIONAL, Identities, require_agreement
 from grader.record.lateness import by_student
 from grader.record.session import Record
+from grader.record.submitted import THREADS
 
 
 @dataclass
@@ -175,8 +176,7 @@ def _take_all(
             collection.unreadable[student] = f"It could not be stored: {error.strerror}."
             return None
 
-    # One thread can unpack, hash and write while the other reads a notebook.
-    with ThreadPoolExecutor(2) as threads:
+    with ThreadPoolExecutor(THREADS) as threads:
         outcomes = zip(sorted(senders), threads.map(take_one, sorted(senders)), strict=True)
         results = {student: taken for student, taken in outcomes if taken}
     for student, taken in results.items():

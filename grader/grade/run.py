@@ -44,7 +44,8 @@ def grade_class(
     force: bool = False,
     on_done: Callable[[], object] = lambda: None,
 ) -> tuple[Run, Standings]:
-    record.standings([assignment])  # a slip in term.toml is better found before the work
+    # Worked out first, because a slip in term.toml is better found before the work than after.
+    standings = record.standings([assignment])[assignment]
     grading = _Grading(record, record.history(assignment))
     grading.run.earned_before = _earned_so_far(grading.history)
     waiting = []
@@ -58,7 +59,7 @@ def grade_class(
             for student, job in grading.jobs(waiting, pool):
                 grading.finish(student, job)
                 on_done()
-    standings = record.standings([assignment])[assignment]
+        standings = record.standings([assignment])[assignment]
     penalties = {
         (standing.student.id, notebook): sheet.late_penalty
         for standing in standings.each

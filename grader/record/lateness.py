@@ -47,10 +47,8 @@ class Deadlines:
         self.due = term.due.get(assignment, due)
         extensions, times = (each.get(assignment, {}) for each in (term.extensions, term.handed_in))
         ids = _ids(students, [*extensions, *times])
-        self._extensions, self._times = (
-            by_student(extensions, students),
-            by_student(times, students),
-        )
+        self._extensions = {ids[name]: date for name, date in extensions.items() if name in ids}
+        self._times = {ids[name]: date for name, date in times.items() if name in ids}
         # An extension may be granted before its student is known to the course.
         self._strangers = sorted(extensions.keys() - ids)
         if unknown := times.keys() - ids:
@@ -70,7 +68,8 @@ class Deadlines:
         due = max(filter(None, [*granted, self.due and self.due + extra]), default=None)
         if handed_in and due:
             seconds = max((handed_in - due).total_seconds(), 0)
-            if timing and not self.due and student in self._extensions.keys() - self._times:
+            is_only_extended = student in self._extensions and student not in self._times
+            if timing and not self.due and is_only_extended:
                 seconds = min(seconds, _at_most(timing, attempt))
             return Lateness(
                 due, handed_in, seconds > 0, seconds, typed_time=self._times.get(student)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from grader.basics.digests import digest_of_bytes, digest_of_data
+from grader.basics.digests import digest_of_data, digests
 from grader.basics.errors import CourseError
 from grader.course.folder import Course
 from grader.engine.dependencies import engine_digest, helpers_digest, modules_used
@@ -23,7 +23,7 @@ from grader.notebook.cells import (
     is_scored,
     points,
 )
-from grader.notebook.reading import parse_notebook, read_notebook
+from grader.notebook.reading import parse_notebook
 from grader.record.facts import History, Release, ReleasedCell
 from grader.record.store import Store
 
@@ -139,16 +139,13 @@ def grading_digest(course: Course, name: str, releases: Sequence[Release]) -> st
 
 def has_unreleased_changes(course: Course, name: str, release: Release, store: Store) -> bool:
     """Whether source/ has changed since. Running a notebook there changes nothing that counts."""
-    folder = course.folder("source", name)
-    notebooks, others = split_files(course.read_files(folder))
-    if {n: digest_of_bytes(c) for n, c in others.items()} != release.files:
-        return True
-    if notebooks.keys() != release.sources.keys():
+    notebooks, others = split_files(course.read_files(course.folder("source", name)))
+    if digests(others) != release.files or notebooks.keys() != release.sources.keys():
         return True
     try:
-        now = {file: read_notebook(folder / file) for file in notebooks}
+        now = {file: parse_notebook(text) for file, text in notebooks.items()}
         then = {file: parse_notebook(text) for file, text in store.get(release.sources).items()}
-    except (CourseError, ValueError):
+    except (AttributeError, CourseError, TypeError, ValueError):
         return True
     return content_of(now) != content_of(then) or (release.is_adopted and _is_ahead(now, release))
 

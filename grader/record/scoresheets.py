@@ -110,22 +110,20 @@ def total(parts: Iterable[Points]) -> Points:
 
 def points_for(maximum: float, part: Part | None, mark: Mark | None) -> Points:
     """What one cell counts. It has no part if it was added since the student was graded."""
+    cause = why_back(mark, maximum, part) if mark and part else ""
+    holding = mark if part and not cause else None
     if maximum == 0:
-        bonus = mark.extra_credit if mark and part and holds(mark, 0, part) else None
+        bonus = holding.extra_credit if holding else None
         return Points(bonus or 0, 0, bool(bonus), False)
     automatic = part.score if part else None
-    if mark and part and holds(mark, maximum, part):
-        given = automatic if mark.points is None else mark.points
-        score = (given or 0) + (mark.extra_credit or 0)
-        return Points(score, maximum, mark.points is not None, given is None)
-    if mark and part and mark.sets_a_score:
-        return Points(automatic or 0, maximum, False, True, why_back(mark, maximum, part))
+    if holding:
+        given = automatic if holding.points is None else holding.points
+        score = (given or 0) + (holding.extra_credit or 0)
+        return Points(score, maximum, holding.points is not None, given is None)
+    if cause and mark and mark.sets_a_score:
+        return Points(automatic or 0, maximum, False, True, cause)
     is_in_doubt = automatic is None or bool(part and part.has_rivals and automatic < maximum)
     return Points(automatic or 0, maximum, False, is_in_doubt)
-
-
-def holds(mark: Mark, maximum: float, part: Part) -> bool:
-    return not why_back(mark, maximum, part)
 
 
 def why_back(mark: Mark, maximum: float, part: Part) -> str:

@@ -190,6 +190,7 @@ class Record:
                 register(course, gradebook, name, history.release)
         elif changed:
             with self.changing(history, changed):
+                # Everyone's facts go into this transaction, or a kill could split a migration.
                 self._tables.save(history, list(history.dossiers))
         self.save(history, list(history.dossiers))
         migration.remove_old_files(course, gradebook, name)
