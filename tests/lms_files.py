@@ -48,17 +48,27 @@ def unzipped(content):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def returned(tiny, assignment="lab"):
+    """The files in the feedback zip."""
+    tiny.run("feedback", assignment)
+    return unzipped((tiny.folder / "feedback" / f"{assignment}.zip").read_bytes())
+
+
 class Lms:
-    def collect(self, tiny, uploads, assignment="lab", *, day=1, rows=True, status=0):
+    def collect(self, tiny, uploads, assignment="lab", *more, day=1, rows=True, status=0):
         """`uploads` is by person: a notebook, or files by name. `rows` is the roster, or True."""
         files = {
-            zipfile.ZipInfo(self.file(person, assignment, name), (2030, 2, day, 0, 0, 0)): content
+            zipfile.ZipInfo(self.path(person, assignment, name), (2030, 2, day, 0, 0, 0)): content
             for person, own in uploads.items()
             for name, content in (own if isinstance(own, dict) else {"my_1.ipynb": own}).items()
         }
         (tiny.folder / "download.zip").write_bytes(zipped(files))
         options = self.roster(tiny, self.rows(assignment) if rows is True else rows) if rows else []
-        return tiny.run("collect", assignment, "download.zip", *options, status=status)
+        return tiny.run("collect", assignment, "download.zip", *options, *more, status=status)
+
+    def path(self, sender, assignment, name):
+        """A sender who is no Person is what the LMS puts before the file's name."""
+        return sender + name if isinstance(sender, str) else self.file(sender, assignment, name)
 
     def roster(self, tiny, rows):
         content = rows if isinstance(rows, bytes) else as_csv(rows).encode("utf-8-sig")
@@ -88,8 +98,10 @@ class Moodle(Lms):
         number = self.participant(person, assignment)
         return f"{shown}_{number}_assignsubmission_file{self.ending}{name}"
 
-    def grade_column(self, assignment):
-        return 4
+    def grades(self, tiny, assignment="lab", rows=None):
+        """Those that were filled in, by student id."""
+        header, *filled = self.filled(tiny, assignment, rows)
+        return {row[2]: grade for row in filled if (grade := row[header.index("Grade")])}
 
     def rows(self, assignment="lab"):
         header = ["Identifier", "Full name", "Email address", "Status", "Grade", "Maximum Grade"]
@@ -117,8 +129,8 @@ class Canvas(Lms):
         shown = f"{person.last}{person.first}".lower().replace("'", "") + "_LATE" * (person == LATE)
         return f"{shown}_{self.id(person)}_{98760 + person.number + len(assignment)}_{name}"
 
-    def grade_column(self, assignment):
-        return {"lab": 5, "quiz": 6}[assignment]
+    def grades(self, tiny, assignment="lab", rows=None):
+        return {row[1]: row[5] for row in self.filled(tiny, assignment, rows)[1:]}
 
     def rows(self, assignment="lab"):
         header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]

@@ -98,6 +98,14 @@ def collect(
         typer.Argument(help="A zip or folder: Moodle's, Canvas's, or of <student id>/<files>."),
     ],
     roster: Roster = None,
+    groups: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Who is in which group, such as Canvas's group set CSV."),
+    ] = None,
+    times: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A CSV file with the columns student_id and handed_in."),
+    ] = None,
 ) -> None:
     """Take a class's uploads into submitted/.
 
@@ -107,7 +115,7 @@ def collect(
     """
     from grader.cli.collect import run
 
-    raise typer.Exit(0 if run(_course(), assignment, path, roster) else 1)
+    raise typer.Exit(0 if run(_course(), assignment, path, roster, groups, times) else 1)
 
 
 @app.command()
@@ -163,9 +171,9 @@ def export(
 ) -> None:
     """Write the grades as CSV, or into the LMS's own file.
 
-    Each student has a status: graded, awaiting marking, on hold, not graded, unreadable or missing.
-    Only the first has a score. With --roster, scores are scaled to that file's maximum. The grades
-    that have changed since the last export are listed.
+    Each student has a status: graded, awaiting marking, on hold, not graded, unreadable, missing or
+    excused. Only the first has a score. With --roster, scores are scaled to that file's maximum.
+    Upload the grades before the feedback. Those that have changed since the last export are listed.
     """
     from grader.cli.export import run
 

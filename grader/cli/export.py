@@ -10,6 +10,7 @@ from grader.basics.folders import replace_file
 from grader.basics.wording import count, points, some
 from grader.cli.opening import handed_in, opened, roster_in, say_what_was_withdrawn
 from grader.cli.terminal import say, shown
+from grader.cli.uploading import GRADES_GO_UP
 from grader.course.folder import Course
 from grader.export.changes import Change, LastExport
 from grader.export.filling import Filled, columns_for, fill
@@ -24,8 +25,6 @@ def run(course: Course, only: str | None, path: Path, roster: Path | None = None
     """Returns whether everyone who handed in has a row."""
     if path.suffix.lower() != ".csv":
         raise CourseError(f"The grades are written as CSV, so {path.name} should end in .csv.")
-    if roster and path.exists() and path.samefile(roster):
-        raise CourseError(f"{path.name} is the roster itself. Give --to another name.")
     if not roster and path.exists() and is_a_roster(path):
         raise CourseError(f"{path.name} is an LMS's file. To fill it in, give it as --roster.")
     with opened(course, is_writable=False) as record:
@@ -57,14 +56,21 @@ def _fill_in(record: Record, assignments: list[str], path: Path, roster: Path) -
     columns = columns_for(record, listed, assignments)
     classes = list(record.standings(list(columns)).values())
     filled = [fill(record, listed, standings, columns[standings.name]) for standings in classes]
-    replace_file(path, listed.as_csv())
+    contents = listed.files_to_upload({each.column: each.written.values() for each in filled})
+    names = {each.column: f"{path.stem}-{each.assignment}{path.suffix}" for each in filled}
+    files = {path if c is None else path.with_name(names[c]): each for c, each in contents.items()}
+    if clash := next((file for file in files if file.exists() and file.samefile(roster)), None):
+        raise CourseError(f"{clash.name} is the roster itself. Give --to another name.")
+    for file, content in files.items():
+        replace_file(file, content)
     for each in filled:
-        _show_filled(each)
+        _show_filled(each, listed.table.header[each.column])
     if passed_over := sorted(set(assignments) - set(columns)):
         say(f"Not in this file: {some(passed_over)}.", "yellow")
-    say(f"Wrote {shown(path)}, to upload to {listed.system}.")
-    exported = {each.assignment: each.written for each in filled}
+    exported = {each.assignment: set(each.written) for each in filled}
     _show_what_has_changed(record.course, listed.system, classes, exported)
+    say(f"Wrote {' and '.join(map(shown, files))}.")
+    say(GRADES_GO_UP[listed.system].format("it" if len(files) == 1 else "each of them"))
     return not any(each.absent for each in filled)
 
 
@@ -90,9 +96,9 @@ def _described(change: Change) -> str:
     return f"  {change.assignment}, {change.student.label}: was {before}, and is now {now}."
 
 
-def _show_filled(filled: Filled) -> None:
-    scale = f", scaled to {filled.maximum:g}" if filled.written else ""
-    say(f"{filled.assignment}: {count(len(filled.written), 'grade')} under {filled.column}{scale}.")
+def _show_filled(filled: Filled, header: str) -> None:
+    scale = f", scaled to {filled.maximum:g}" if filled.maximum else ""
+    say(f"{filled.assignment}: {count(len(filled.written), 'grade')} under {header}{scale}.")
     for reason in dict.fromkeys(filled.left.values()):
         names = [label for label, own in filled.left.items() if own == reason]
         say(f"  Left as it was ({reason}): {some(names)}.")

@@ -7,6 +7,7 @@ from grader.basics.errors import CourseError
 from grader.basics.wording import count, some
 from grader.cli.opening import opened, say_what_was_withdrawn
 from grader.cli.terminal import progress, say, shown
+from grader.cli.uploading import FEEDBACK_GOES_UP
 from grader.course.folder import Course
 from grader.feedback.writing import Written, write_feedback
 from grader.record.session import Record
@@ -35,11 +36,20 @@ def write_and_show(
 
 def _show_feedback(place: str, written: Written) -> None:
     say(f"Wrote {count(len(written.pages), 'feedback page')} to {place}/.")
-    if written.archive:
-        say(f"Wrote {shown(written.archive)}, to upload to {written.system}.")
+    if written.archive and written.system:
+        say(f"Wrote {shown(written.archive)}. {FEEDBACK_GOES_UP[written.system]}")
     if left := [f"{label} is {status}" for label, status in written.left_out.items()]:
         say(f"Left out, with no current grade: {some(left)}.", "yellow")
     if written.not_in_archive:
-        say(f"Not from {written.system}, so not in the zip: {some(written.not_in_archive)}.")
+        say(
+            f"Not in the zip, since {written.system} has no upload of theirs: "
+            f"{some(written.not_in_archive)}. Send them their pages yourself."
+        )
+    if written.told_in_part:
+        say(
+            "A group's page in the zip leaves out what is true of one member only. Send these "
+            f"students their own pages: {some(written.told_in_part)}.",
+            "yellow",
+        )
     if written.unfinished:
         say(f"Not yet final, as their feedback says: {some(written.unfinished)}.", "yellow")

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 
 from grader.basics.errors import CourseError
-from grader.basics.wording import points
+from grader.basics.wording import TERM_FILE, points
 from grader.cli.opening import opened, say_if_unreleased, say_what_was_withdrawn
 from grader.cli.tables import show_remarks, show_table
 from grader.cli.terminal import progress, say, shown
@@ -17,6 +17,8 @@ from grader.grade.pool import LocalPool, Pool
 from grader.grade.run import Run, grade_class, vouch_for
 from grader.record.session import Record
 from grader.record.standings import Standing, Standings, Status
+
+ONLY_IN_GROUPS = Note(f"Only [groups] in {TERM_FILE} has this id. Check its spelling.")
 
 
 def run(
@@ -34,9 +36,12 @@ def run(
     open_pool, runs = _pools(jobs, scheduler), []
     with opened(course, is_writable=True) as record:
         for assignment in record.handed_in(only):
-            students = [name for name in students_of(record, assignment) if student in (None, name)]
-            if accept and students:
-                vouch_for(record, assignment, students[0])
+            students = students_of(record, assignment)
+            if student:
+                places = record.roll(assignment).places_of(student)
+                students = [name for name in students if name in places]
+            for name in students if accept else ():
+                vouch_for(record, assignment, name)
             if students:
                 runs.append(grade_and_show(record, assignment, students, open_pool, force))
     if not runs:
@@ -64,12 +69,16 @@ def grade_and_show(
             record, assignment, students, open_pool=open_pool, force=force, on_done=advance
         )
     chosen = set(students)
-    each = [standing for standing in standings.each if standing.student.id in chosen]
+    each = [s for s in standings.each if not chosen.isdisjoint([s.student.id, s.filed_under])]
     say(f"\n{assignment}", "bold")
     header = ["Student", "Score", "Out of", "To mark", "Status"]
-    show_table([header, *([s.student.label, *_cells(s, standings, done)] for s in each)])
-    notes = {s.student.id: done.notes.get(s.student.id, []) + _reasons(s) for s in each}
-    show_remarks({s.student.id: s.student for s in each}, notes, done.ungradable, "was not graded")
+    show_table([header, *([_who(s), *_cells(s, standings, done)] for s in each)])
+    notes = {name: list(own) for name, own in done.notes.items()}
+    unknown = record.roll(assignment).only_in_groups
+    for standing in each:
+        name = standing.student.id
+        notes.setdefault(name, []).extend(_reasons(standing) + [ONLY_IN_GROUPS] * (name in unknown))
+    show_remarks(record.students(), notes, done.ungradable, "was not graded")
     say(
         f"{len(done.graded)} graded, {len(done.unchanged)} unchanged, "
         f"{len(done.ungradable)} not graded."
@@ -79,14 +88,23 @@ def grade_and_show(
     return done
 
 
+def _who(standing: Standing) -> str:
+    label = standing.student.label
+    return f"{label}, in {standing.group.name}" if standing.group else label
+
+
 def _cells(standing: Standing, standings: Standings, done: Run) -> list[str]:
     if standing.status not in (Status.GRADED, Status.AWAITING_MARKING):
         return ["", "", "", standing.status]
     score, remarks = points(standing.score), [standing.status, str(standing.lateness)]
+    if standing.adjustment:
+        remarks.append(f"adjusted by {points(standing.adjustment)}")
     earned = standing.earned - sum(sheet.credited_points for sheet in standing.sheets.values())
-    if (before := points(done.earned_before.get(standing.student.id, earned))) != points(earned):
-        is_penalised = standing.score < standing.earned
-        remarks.append(f"changed from {before}{' before the penalty' * is_penalised}")
+    if (before := points(done.earned_before.get(standing.filed_under, earned))) != points(earned):
+        change = "the penalty" if standing.late_penalty else "the adjustment"
+        remarks.append(
+            f"changed from {before}" + f" before {change}" * (score != points(standing.earned))
+        )
     figures = [score, points(standings.maximum), points(standing.unmarked_points)]
     return [*figures, ", ".join(filter(None, remarks))]
 

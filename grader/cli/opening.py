@@ -68,7 +68,10 @@ def say_what_was_withdrawn(removed: list[Path]) -> None:
 
 def student_called(record: Record, student: str) -> Student:
     """A mistyped id must not make a new student."""
-    if student not in (students := record.students()):
+    students = record.students()
+    for name in record.term.groups:  # its members may have handed in nothing under their own ids
+        students = record.roll(name).people | students
+    if student not in students:
         alike = get_close_matches(student, students)
         guess = f"Did you mean {' or '.join(alike)}?" if alike else "`course grade` shows the ids."
         advice = "To add a student, run `nbgrader db student add`."

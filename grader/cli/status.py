@@ -21,6 +21,7 @@ COLUMNS = {
     "On hold": Status.ON_HOLD,
     "Unreadable": Status.UNREADABLE,
     "Final": Status.GRADED,
+    "Excused": Status.EXCUSED,
 }
 
 
@@ -36,7 +37,8 @@ def run(course: Course, only: str | None = None) -> None:
         for name in assignments:
             each = classes[name].each if name in classes else []
             tally = Counter(standing.status for standing in each)
-            numbers = [len(each) - tally[Status.MISSING], *map(tally.__getitem__, COLUMNS.values())]
+            handed_in = sum(bool(standing.filed_under) for standing in each)
+            numbers = [handed_in, *map(tally.__getitem__, COLUMNS.values())]
             if name in in_use and name not in classes:
                 numbers[0] = numbers[1] = len(record.history(name).attempts)
             rows.append([name, *map(str, numbers), _next_step(record, name, classes.get(name))])
@@ -56,7 +58,7 @@ def _next_step(record: Record, assignment: str, standings: Standings | None) -> 
     name = shlex.quote(assignment)
     if standings is None or record.has_unreleased_changes(assignment):
         return f"course release {name}"
-    statuses = {standing.status for standing in standings.each} - {Status.MISSING}
+    statuses = {standing.status for standing in standings.each} - {Status.MISSING, Status.EXCUSED}
     if not statuses:
         return f"course collect {name} DOWNLOAD"
     if Status.NOT_GRADED in statuses or not all(_is_shown(record, assignment, standings)):
@@ -64,14 +66,14 @@ def _next_step(record: Record, assignment: str, standings: Standings | None) -> 
     if Status.AWAITING_MARKING in statuses:
         return "jupyter lab, then Nbgrader > Formgrader"
     has_receipts = bool(record.history(assignment).receipts)
-    if lacks_feedback(record.course, standings, needs_a_zip=has_receipts):
-        return f"course feedback {name}"
     if not LastExport(record.course).has_all_of(standings):
         return f"course export {name}{' --roster FILE' * has_receipts} --to FILE"
+    if lacks_feedback(record.course, standings, needs_a_zip=has_receipts):
+        return f"course feedback {name}"
     return "nothing" if statuses == {Status.GRADED} else "see the notes below"
 
 
 def _is_shown(record: Record, assignment: str, standings: Standings) -> list[bool]:
     """For each result, whether its notebooks are in autograded/, where feedback comes from."""
     folder = partial(record.course.folder, "autograded", assignment)
-    return [is_from(folder(s.student.id), s.result) for s in standings.each if s.result]
+    return [is_from(folder(s.filed_under), s.result) for s in standings.each if s.result]

@@ -1,10 +1,10 @@
 """Bringing a student's receipt up to date with what the LMS says now."""
 
-import re
 from dataclasses import replace
 
 from grader.collect.intake import Taken
 from grader.engine.notes import Note
+from grader.lms.canvas import attachments
 from grader.lms.model import Receipt, Sender, System
 
 OLDER_WORKSHEET = Note("The worksheet is from before this hand-in. Collect again with a new one.")
@@ -14,6 +14,13 @@ OLDER_DOWNLOAD = Note(
 
 
 def receipt_for(
+    system: System, sender: Sender, taken: Taken, earlier: Receipt | None, notes: list[Note]
+) -> Receipt:
+    receipt = _with_the_right_time(system, sender, taken, earlier, notes)
+    return replace(receipt, number=sender.number, group=sender.group)
+
+
+def _with_the_right_time(
     system: System, sender: Sender, taken: Taken, earlier: Receipt | None, notes: list[Note]
 ) -> Receipt:
     """Work keeps the time at which it came, if a later upload brings no other."""
@@ -43,18 +50,13 @@ def receipt_for(
     if (
         earlier.returns
         and not earlier.timing.is_late
-        and _attachments(earlier).isdisjoint(_attachments(receipt))
+        and attachments(earlier.prefixes).isdisjoint(attachments(receipt.prefixes))
     ):
         return replace(standing, returns=receipt.returns)  # the same work, uploaded once more
     if earlier.latest_time and latest != earlier.latest_time:
         notes.append(OLDER_DOWNLOAD)
         return standing
     return earlier if timing is None or time != latest else receipt
-
-
-def _attachments(receipt: Receipt) -> set[str]:
-    """The last number before a file's name. Canvas gives a new one to each upload."""
-    return {"".join(re.findall(r"\d+", prefix)[-1:]) for prefix, _ in receipt.returns.values()}
 
 
 def _returns(sender: Sender, taken: Taken) -> dict[str, tuple[str, str]]:

@@ -8,18 +8,31 @@ from pathlib import Path
 
 from grader.basics.errors import CourseError
 from grader.collect.download import Download, open_download
+from grader.collect.group_uploads import under_one_member
 from grader.collect.intake import Age, Intake, Taken
-from grader.collect.receipts import OLDER_WORKSHEET, receipt_for
-from grader.course.students import Student, enrol
+from grader.collect.listings import note_groups, note_roster
+from grader.collect.receipts import receipt_for
+from grader.collect.senders import identify
+from grader.collect.times import import_times, times_by_place
+from grader.course.students import Student
 from grader.engine.notes import Note
-from grader.engine.recognition import EXCHANGE_FILES
-from grader.lms.model import Receipt, Roster, Sender, System
-from grader.record.corrections import change_id
+from grader.lms.lists import StudentList
+from grader.lms.model import ANONYMOUS, Receipt, Roster, Sender, System
 from grader.record.facts import Dossier, History, Result
-from grader.record.identities import PROVISIONAL, Identities, require_agreement
-from grader.record.lateness import by_student
+from grader.record.identities import number_in
+from grader.record.lateness import typed_times
+from grader.record.roll import Roll
 from grader.record.session import Record
 from grader.record.submitted import THREADS
+
+
+@dataclass(frozen=True)
+class Lists:
+    """The files about the students that came with a download."""
+
+    roster: Roster | None = None
+    groups: StudentList | None = None
+    times: StudentList | None = None
 
 
 @dataclass
@@ -34,51 +47,81 @@ class Collection:
     """Students who were not in the course before."""
     missing: list[str] = field(default_factory=list)
     """Those in the roster who have handed in nothing."""
+    excused: list[str] = field(default_factory=list)
     late: list[str] = field(default_factory=list)
+    unknown_groups: list[str] = field(default_factory=list)
+    """The names of groups that have handed in, and whose members are not known."""
     students: dict[str, Student] = field(default_factory=dict)
+    knows_who_is_excused: bool = True
 
     @property
     def has_provisional_ids(self) -> bool:
-        return any(map(PROVISIONAL.fullmatch, self.new + self.unchanged))
+        return any(number_in(student).isdecimal() for student in self.new + self.unchanged)
+
+    @property
+    def is_anonymous(self) -> bool:
+        return any(number_in(each).startswith(ANONYMOUS) for each in self.new + self.unchanged)
 
 
-def collect(record: Record, assignment: str, path: Path, roster: Roster | None) -> Collection:
+def collect(record: Record, assignment: str, path: Path, lists: Lists) -> Collection:
     course, history, before = record.course, record.history(assignment), record.students()
-    master = record.master(assignment)
+    master, roster = record.master(assignment), lists.roster
     known = {*before, *(person.number for person in roster.people)} if roster else before
     with open_download(course, assignment, path, known) as download:
-        collection = Collection(download.system, download.strays, students=before)
         if roster:
             _require_same_system(roster, download, path)
-            require_agreement(roster, {n: each.name for n, each in download.senders.items()})
-        senders = download.senders
-        if download.system:
-            senders = _identified(record, history, download, roster, collection)
+        found = identify(record, history, download, roster, _group_names(record, history, lists))
+        collection = Collection(download.system, download.strays, notes=found.notes)
+        if roster:
+            collection.knows_who_is_excused = note_roster(history, roster, found)
+        if lists.groups:
+            note_groups(record, history, lists.groups, found, download.system)
+        roll = record.roll(assignment, found.senders)
+        senders = under_one_member(roll, found.senders)
+        times = times_by_place(roll, lists.times, senders) if lists.times else {}
         intake = Intake(course, master, record.store, download.is_a_zip)
         taken = _take_all(intake, history, senders, collection)
-    digest = record.grading_digest(assignment)
-    typed = by_student(record.term.handed_in.get(assignment, {}), record.students())
+
+    digest, typed = record.grading_digest(assignment), typed_times(roll, record.term)
     for student, each in taken.items():
         dossier, notes = history.of(student), collection.notes[student]
         receipt = dossier.receipt
         if download.system and each.age is not Age.OLDER:
             receipt = receipt_for(download.system, senders[student], each, receipt, notes)
-        if each.attempt and dossier.attempt:
+        if each.attempt and (last := dossier.attempt):
             is_other_work = each.age is Age.NEW and not each.leaves_earlier_work
-            stale = typed.get(student) if is_other_work else dossier.attempt.outdated_time
-            each.attempt = replace(each.attempt, outdated_time=stale)
+            stale = typed.get(student) if is_other_work else last.outdated_time
+            kept = None if is_other_work else last.imported_time
+            each.attempt = replace(each.attempt, outdated_time=stale, imported_time=kept)
         _add(dossier, each, receipt, digest, is_absent=student in history.absent)
     _time_what_was_given_away(history, taken, senders)
+    for student, note in import_times(history, times, record.term.time_zone):
+        collection.notes[student].append(note)
     record.save(history, list(history.dossiers))  # one step makes them count, with their times
     record.place_attempts(history)
 
     collection.students = record.students()
-    collection.missing = sorted(set(collection.missing) - set(history.attempts))
-    timings = {student: receipt.timing for student, receipt in history.receipts.items()}
-    collection.late = sorted(s for s, t in timings.items() if download.system and t and t.is_late)
+    _sum_up(collection, record.roll(assignment), found.listed)
     if (before or download.system is None) and not collection.has_provisional_ids:
-        collection.newcomers = [student for student in collection.new if student not in before]
+        new = (student for student in collection.new if student not in before)
+        collection.newcomers = [s for s in new if s in roll.people and not number_in(s)]
     return collection
+
+
+def _group_names(record: Record, history: History, lists: Lists) -> set[str]:
+    listed = (dossier.listing.group for dossier in history.dossiers.values())
+    own = lists.groups.values.values() if lists.groups else listed
+    return {*own, *record.term.groups.get(history.name, {})} - {""}
+
+
+def _sum_up(collection: Collection, roll: Roll, listed: Mapping[str, str]) -> None:
+    collection.excused = sorted(roll.excused)
+    collection.unknown_groups = roll.unknown_groups
+    if not (collection.unknown_groups or collection.is_anonymous):
+        expected = (roll.people.keys() & listed.values()) - roll.excused
+        collection.missing = sorted(s for s in expected if not roll.has_handed_in(s))
+    timings = {student: receipt.timing for student, receipt in roll.history.receipts.items()}
+    collection.late = sorted(s for s, t in timings.items() if collection.system and t and t.is_late)
 
 
 def _add(
@@ -118,52 +161,6 @@ def _require_same_system(roster: Roster, download: Download, path: Path) -> None
             f"{roster.table.file} is {roster.system}'s, but {path.name} is not a download from "
             f"{roster.system}. Leave out --roster, or give the file that belongs to it."
         )
-
-
-def _identified(
-    record: Record, history: History, download: Download, roster: Roster | None, report: Collection
-) -> dict[str, Sender]:
-    """The senders by student id, each with their time. All in the roster are enrolled."""
-    assert download.system
-    timings = roster.timings() if roster else {}
-    identities = Identities(history.name, download.system, report.students, history.receipts)
-    listed = identities.in_roster(roster) if roster else {}
-    ids = {n: identities.without_roster(n, s.name) for n, s in download.senders.items()} | listed
-    enrol(record.gradebook, _students(download, roster, ids, report.students))
-    for number, old in identities.earlier.items():
-        if (new := ids.get(number, old)) != old:
-            change_id(record, history, old, new)  # it was collected without a roster
-    for number, sender in download.senders.items():
-        # These are nbgrader's own, and a student could upload a time of their choosing.
-        sender.entries = [entry for entry in sender.entries if entry.parts[0] not in EXCHANGE_FILES]
-        sender.timing = timings.get(number, sender.timing)
-        if roster and number not in listed:
-            report.notes[ids[number]].append(Note(f"They are not in {roster.table.file}."))
-        elif roster and not sender.timing:
-            report.notes[ids[number]].append(OLDER_WORKSHEET)
-    report.missing = [ids[p.number] for p in roster.people if not p.is_preview] if roster else []
-    return {ids[number]: sender for number, sender in download.senders.items()}
-
-
-def _students(
-    download: Download, roster: Roster | None, ids: Mapping[str, str], known: Mapping[str, Student]
-) -> list[Student]:
-    """The roster's names are better than those in the files' names."""
-    found = {}
-    for number, sender in download.senders.items():
-        is_named = ids[number] in known and known[ids[number]].name
-        first, _, last = ("" if is_named else sender.name).rpartition(" ")
-        found[number] = Student(ids[number], first, last)
-    for person in roster.people if roster else []:
-        if person.is_preview:
-            continue
-        student = replace(found.get(person.number, Student(ids[person.number])), email=person.email)
-        if "?" not in person.name:  # a spreadsheet writes that for a letter that it cannot save
-            student = replace(student, first_name=person.first_name, last_name=person.last_name)
-        found[person.number] = student
-    if download.system is System.MOODLE:
-        return list(found.values())
-    return [replace(student, lms_user_id=number) for number, student in found.items()]
 
 
 def _take_all(

@@ -1,4 +1,4 @@
-"""term.toml: due dates, extensions, the late rule, the pass mark, and how the LMS's files read."""
+"""term.toml: dates and rules, groups, exceptions for students, and how the LMS's files read."""
 
 import tomllib
 from collections.abc import Sequence
@@ -25,12 +25,23 @@ from grader.course.late_rule import LateRule, Percent
 from grader.pages.rendering import render
 
 NUMBER_ADVICE = "Write a number such as 10, without quotes or a sign."
+HEADING_ADVICE = "It is a heading: write it in [brackets], with its settings on the lines below."
 # For each of pydantic's own kinds of error. Our validators bring their advice with them.
 ADVICE = {
     **dict.fromkeys(["float_type", "greater_than_equal"], NUMBER_ADVICE),
     "less_than_equal": "It is in percent, so write a number from 0 to 100.",
-    "dict_type": 'Write a line like "assignment"."student" = "2030-01-31 17:00".',
-    "model_type": "It is a heading: write it in [brackets], with its settings on the lines below.",
+    "list_type": 'Write a list in brackets, like ["one", "another"].',
+    **dict.fromkeys(["dict_type", "model_type"], HEADING_ADVICE),
+}
+
+
+# For a line whose form is wrong, under each heading that has students or groups.
+EXAMPLES = {
+    **dict.fromkeys(["extensions", "handed_in"], '"assignment"."student" = "2030-01-31 17:00"'),
+    "groups": '"assignment"."group" = ["student", "another student"]',
+    "group_uploads": '"assignment"."group" = "student"',
+    "excused": '"assignment" = ["student", "another student"]',
+    "adjustments": '"assignment"."student" = { points = -2, reason = "Why." }',
 }
 
 
@@ -49,11 +60,14 @@ def _moment(value: object, info: ValidationInfo) -> datetime:
     text, zone = str(value).strip().replace(" UTC", "Z"), info.data.get("time_zone", UTC)
     try:
         if len(text) == len("2030-01-31"):
-            return in_utc(datetime.combine(date.fromisoformat(text), time(23, 59, 59)), zone)
-        return in_utc(datetime.fromisoformat(text if "-" in text else ""), zone)
+            moment = datetime.combine(date.fromisoformat(text), time(23, 59, 59))
+        else:
+            moment = datetime.fromisoformat(text if "-" in text else "")
+        in_utc(moment, zone)  # it overflows at either end of the calendar
     except (OverflowError, ValueError):
         advice = 'Write the year first, like "2030-01-31 17:00", and an id in quotes.'
         raise ValueError(advice) from None
+    return moment
 
 
 def _in_percent(mark: float) -> float:
@@ -64,12 +78,18 @@ def _in_percent(mark: float) -> float:
 
 def _known(name: str, info: ValidationInfo) -> str:
     if name not in (info.context or ()):
-        raise ValueError(name)
+        raise ValueError(f"Choose from: {', '.join(info.context or ())}.")
     return name
 
 
+def _text(value: object) -> str:
+    if isinstance(value, dict | list) or not str(value).strip():
+        raise ValueError('Write some text in "straight quotes".')
+    return str(value).strip()
+
+
 Moment = Annotated[datetime, PlainValidator(_moment)]
-Text = Annotated[str, PlainValidator(lambda value: str(value).strip())]
+Text = Annotated[str, PlainValidator(_text)]
 AssignmentName = Annotated[str, AfterValidator(_known)]
 
 
@@ -80,23 +100,36 @@ class Credit(StrEnum):
     NONE = "no points"
 
 
+class Adjustment(BaseModel, extra="forbid", frozen=True):
+    """Points that one student gains or loses, after any late penalty."""
+
+    points: Annotated[float, Field(strict=True, allow_inf_nan=False)]
+    reason: Text
+
+
 class WorksheetSettings(BaseModel, extra="forbid", frozen=True):
     status: Text | None = None
     handed_in: Text | None = None
     grade: Text | None = None
     maximum: Text | None = None
+    due: Text | None = None
     date_order: Literal["day first", "month first"] | None = None
 
 
 class Term(BaseModel, extra="forbid", frozen=True):
-    """Its times are in UTC and carry no zone, as nbgrader's do."""
+    """Its times are as they were written. One that has no zone is in `time_zone`."""
 
     time_zone: Annotated[tzinfo, PlainValidator(_zone)] = Field(default_factory=get_localzone)
     pass_mark: Annotated[Percent, AfterValidator(_in_percent)] = 75
+    overrule_lms: list[AssignmentName] = []
     late: LateRule = LateRule()
     due: dict[AssignmentName, Moment] = {}
     extensions: dict[AssignmentName, dict[str, Moment]] = {}
     handed_in: dict[AssignmentName, dict[str, Moment]] = {}
+    groups: dict[AssignmentName, dict[str, list[Text]]] = {}
+    group_uploads: dict[AssignmentName, dict[str, Text]] = {}
+    excused: dict[AssignmentName, list[Text]] = {}
+    adjustments: dict[AssignmentName, dict[str, Adjustment]] = {}
     added_exercises: dict[AssignmentName, Credit] = {}
     canvas: dict[AssignmentName, Text] = {}
     worksheet: WorksheetSettings = WorksheetSettings()
@@ -124,9 +157,12 @@ def read_term(course: Course, assignments: Sequence[str]) -> Term:
 
 
 def _explained(fault: Any, assignments: Sequence[str]) -> str:
-    first, *rest = place = [str(part) for part in fault["loc"]]
+    first, *rest = place = [part for part in fault["loc"] if isinstance(part, str)]
     if place[-1] == "[key]":
         return f"[{first}] has no setting {rest[0]}. It may have: {', '.join(assignments)}."
+    if first in EXAMPLES and rest and "error" not in fault.get("ctx", {}):
+        line = " ".join(rest[:2])
+        return f"[{first}] {line} has the wrong form. Write a line like {EXAMPLES[first]}."
     if fault["type"] == "extra_forbidden":
         section: Any = Term.model_fields[first].annotation if rest else Term
         where, known = f"[{first}]" if rest else "the file", ", ".join(section.model_fields)

@@ -24,10 +24,16 @@ HEADER = (
     *("Last modified (grade)", "Feedback comments"),
 )
 DUE = datetime(2030, 1, 31, 17)
+PAIR = (0, 1)
+"""The places of the two students who work together. The first hands in for both."""
 
 
 def write_download(
-    work: Iterable[dict[str, NotebookNode]], turn: int, download: Path, worksheet: Path
+    work: Iterable[dict[str, NotebookNode]],
+    turn: int,
+    download: Path,
+    worksheet: Path,
+    has_a_pair: bool = False,
 ) -> None:
     """Now and then a hand-in is renamed, zipped, late, damaged or missing, and in each `turn`
     that happens to other students.
@@ -42,6 +48,8 @@ def write_download(
         for place, notebooks in enumerate(work):
             number, name = 10_000 * (turn + 1) + place, f"{NAMES[place % len(NAMES)]} Made-Up"
             fate = FATES[(place + turn) % len(FATES)] if 0 < place < len(NAMES) else "fine"
+            if has_a_pair and place == PAIR[1]:
+                fate = "absent"
             for upload, content in _uploads(notebooks, fate).items():
                 archive.writestr(f"{name}_{number}_assignsubmission_file/{upload}", content)
             status, time = "Submitted for grading", DUE - timedelta(minutes=7 * place + 5)
@@ -50,8 +58,22 @@ def write_download(
             when = f"{time:%A, %d %B %Y, %I:%M %p}"
             if fate == "absent":
                 status, when = "No submission", "-"
-            who = (f"Participant {number}", name, f"made-up-{place + 1:02}@example.org")
+            who = (f"Participant {number}", name, _address(place))
             rows.writerow([*who, status, "", "100.00", "Yes", when, "-", ""])
+
+
+def settings_for_the_pair(assignment: str) -> str:
+    """What their instructor would write in term.toml."""
+    name, (first, second) = json.dumps(assignment), map(_address, PAIR)
+    adjustment = '{ points = -1, reason = "A made-up reason: you missed the presentation." }'
+    return (
+        f'\n[groups]\n{name}."Made-up pair" = ["{first}", "{second}"]\n'
+        f'\n[adjustments]\n{name}."{second}" = {adjustment}\n'
+    )
+
+
+def _address(place: int) -> str:
+    return f"made-up-{place + 1:02}@example.org"
 
 
 def _uploads(notebooks: dict[str, NotebookNode], fate: str) -> dict[str, bytes]:

@@ -1,23 +1,38 @@
-"""Writing final grades into the LMS's own file. Every other cell is left as it is."""
+"""Writing final grades into the LMS's own file."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.basics.errors import CourseError
 from grader.basics.wording import points
 from grader.course.students import Student
-from grader.lms.model import Roster, System, Timing
+from grader.lms import canvas, moodle
+from grader.lms.model import ANONYMOUS, Person, Roster, System, Timing
+from grader.lms.moodle_groups import group_column, require_students_folders
+from grader.record.facts import History
 from grader.record.identities import Identities, require_agreement
+from grader.record.roll import Roll
 from grader.record.session import Record
-from grader.record.standings import Standings, Status
+from grader.record.standings import Standing, Standings, Status
+
+HANDED_IN_SINCE = "handed in since the download, so collect a new one"
+IN_ANOTHER_GROUP = "in another group than when the work was collected, so collect again"
+NO_LONGER_EXCUSED = "no longer excused in Canvas, so collect again with this roster"
+NEWLY_EXCUSED = "excused in Canvas, which the course will know once you collect with this roster"
+EXCUSED_IN_MOODLE = "excused, so exclude this grade in Moodle's gradebook"
+ONE_GRADE_FOR_ALL = (
+    "Canvas would give their whole group one grade, and theirs differ. Tick `Assign grades to each "
+    "student individually` in the assignment, then download and collect again"
+)
 
 
 @dataclass
 class Filled:
     assignment: str
-    column: str
-    written: set[str] = field(default_factory=set)
-    """The students whose grade was filled in."""
+    column: int
+    written: dict[str, str] = field(default_factory=dict)
+    """The number of each student whose grade was filled in."""
     maximum: float = 0
     left: dict[str, str] = field(default_factory=dict)
     """Why each other student's cell was left alone."""
@@ -37,7 +52,7 @@ def _assignment_of(record: Record, worksheet: Roster, assignments: Sequence[str]
     fitting = [
         name
         for name in assignments
-        if any(receipt.number in numbers for receipt in record.history(name).receipts.values())
+        if not numbers.isdisjoint(record.history(name).numbers(System.MOODLE).values())
     ]
     if len(fitting) != 1:
         raise CourseError(
@@ -48,40 +63,129 @@ def _assignment_of(record: Record, worksheet: Roster, assignments: Sequence[str]
 
 
 def fill(record: Record, roster: Roster, standings: Standings, column: int) -> Filled:
-    assignment, students = standings.name, {s.student.id: s.student for s in standings.each}
-    receipts = record.history(assignment).receipts
-    require_agreement(
-        roster, {r.number: students[s].name for s, r in receipts.items() if s in students}
-    )
-    identities = Identities(assignment, roster.system, students, receipts)
+    roll, filled = record.roll(standings.name), Filled(standings.name, column)
+    by_id = {standing.student.id: standing for standing in standings.each}
+    students = {name: standing.student for name, standing in by_id.items()}
+    groups = _require_fitting(roster, roll.history, students)
+    identities = Identities(roll.history, roster.system, students)
     ids = identities.in_roster(roster) | identities.earlier
-    times = {receipt.number: receipt.latest_time for receipt in receipts.values()}
-    timings = roster.timings() if any(times.values()) else {}
-    unplaced = {s.student.id: s for s in standings.each if s.status is not Status.MISSING}
-    filled = Filled(assignment, roster.table.header[column])
-    for person in roster.people:
-        standing = unplaced.pop(student := ids[person.number], None)
-        label = Student(student, person.first_name, person.last_name).label
-        now = timings.get(person.number, Timing()).handed_in
-        is_collected = standing is not None or person.number in times
-        if person.is_preview:
-            continue
-        if why := roster.why_closed(person, column):
-            filled.left[label] = why
-        elif now and (not is_collected or now > (times.get(person.number) or now)):
-            filled.left[label] = "handed in since the download, so collect a new one"
-        elif standing is None or standing.status is not Status.GRADED:
-            filled.left[label] = standing.status if standing else Status.MISSING
+    _note_the_absent(filled, standings, roster, {ids[p.number] for p in roster.people})
+
+    people = {ids[p.number]: p for p in roster.people if not p.is_preview}
+    outdated = _outdated(roster, roll, people, groups)
+    grades, reasons = {}, {}
+    for student, person in people.items():
+        standing = by_id.get(student, Standing(Student(student), Status.MISSING))
+        if why := _why_not(roster, roll, person, standing, column, outdated.get(student)):
+            reasons[student] = why
+        elif standing.status is Status.EXCUSED:
+            grades[student] = canvas.EXCUSED
         else:
             filled.maximum = roster.maximum(person, column)
             # Moodle would skip a grade that extra credit has put above the maximum.
             share = min(max(standing.score / (standings.maximum or 1), 0), 1)
-            person.row[column] = points(share * filled.maximum)
-            filled.written.add(student)
-    filled.absent = [standing.student.label for standing in unplaced.values()]
-    if unplaced and len(unplaced) == sum(s.status is not Status.MISSING for s in standings.each):
+            grades[student] = points(share * filled.maximum)
+    if roster.system is System.CANVAS:
+        uneven = _in_uneven_groups(roll, people, grades, column)
+        reasons |= dict.fromkeys(uneven & grades.keys(), ONE_GRADE_FOR_ALL)
+
+    for student, person in people.items():
+        if student in reasons:
+            filled.left[Student(student, person.first_name, person.last_name).label] = reasons[
+                student
+            ]
+        else:
+            person.row[column], filled.written[student] = grades[student], person.number
+    return filled
+
+
+def _require_fitting(
+    roster: Roster, history: History, students: Mapping[str, Student]
+) -> dict[str, str]:
+    """Refuse a file whose numbers mean other students. Returns any groups in it, by number."""
+    receipts = history.receipts.values()
+    if receipts and all(receipt.number.startswith(ANONYMOUS) for receipt in receipts):
         raise CourseError(
-            f"Nobody who handed in {assignment} is in {roster.table.file}. Is it another "
+            f"The uploads for {history.name} are anonymous, and Canvas takes no grades until they "
+            "are posted. Post them there, download the submissions again, and collect those."
+        )
+    folders = {receipt.number: moodle.folder_name(receipt) for receipt in receipts}
+    is_moodles = isinstance(roster, moodle.Worksheet) and any(folders.values())
+    column = None
+    if isinstance(roster, moodle.Worksheet) and is_moodles:
+        column = group_column(roster, list(filter(None, folders.values())))
+    if column and not any(dossier.listing.number for dossier in history.dossiers.values()):
+        raise CourseError(
+            f"Groups handed in {history.name}, but the course does not know their members yet. "
+            f"Collect the download again with --roster {roster.table.file}."
+        )
+    numbers = history.numbers(roster.system).items()
+    require_agreement(roster, {n: students[s].name for s, n in numbers if s in students})
+    if isinstance(roster, moodle.Worksheet) and is_moodles:
+        require_students_folders(roster, {n: name for n, name in folders.items() if name})
+    return column.by_number if column else {}
+
+
+def _note_the_absent(
+    filled: Filled, standings: Standings, roster: Roster, listed: set[str]
+) -> None:
+    handed_in = [standing.student for standing in standings.each if standing.filed_under]
+    filled.absent = [student.label for student in handed_in if student.id not in listed]
+    if handed_in and len(filled.absent) == len(handed_in):
+        raise CourseError(
+            f"Nobody who handed in {standings.name} is in {roster.table.file}. Is it another "
             "assignment's file?"
         )
-    return filled
+
+
+def _outdated(
+    roster: Roster, roll: Roll, people: Mapping[str, Person], groups: Mapping[str, str]
+) -> dict[str, str]:
+    """The students of whom the file knows more than the record, and what it knows."""
+    history, receipts, found = roll.history, roll.history.receipts, {}
+    timings = roster.timings() if any(r.latest_time for r in receipts.values()) else {}
+    for student, person in people.items():
+        places = roll.places_of(student)
+        own = [receipts[p] for p in places if p in receipts and (p == student or receipts[p].group)]
+        now = timings.get(person.number, Timing()).handed_in
+        listed = history.of(student).listing
+        is_later = now and own and now > max(receipt.latest_time or now for receipt in own)
+        is_the_first = now and not (own or history.of(student).attempt or listed.timing)
+        if listed.number and groups.get(person.number, listed.group) != listed.group:
+            found[student] = IN_ANOTHER_GROUP
+        elif is_later or is_the_first:
+            found |= dict.fromkeys(places, HANDED_IN_SINCE)
+    return found
+
+
+def _why_not(
+    roster: Roster, roll: Roll, person: Person, standing: Standing, column: int, news: str | None
+) -> str | None:
+    is_excused, closed = standing.status is Status.EXCUSED, roster.why_closed(person, column)
+    if roster.system is System.CANVAS and closed:
+        return closed if is_excused else NEWLY_EXCUSED
+    if is_excused and roster.system is System.MOODLE:
+        return EXCUSED_IN_MOODLE
+    if is_excused:
+        return None if standing.student.id in roll.excused_by_term else NO_LONGER_EXCUSED
+    return closed or news or (None if standing.status is Status.GRADED else standing.status)
+
+
+def _in_uneven_groups(
+    roll: Roll, people: Mapping[str, Person], grades: Mapping[str, str], column: int
+) -> set[str]:
+    """Canvas copies one member's grade to all who share their upload, unless they are excused."""
+    receipts, by_upload = roll.history.receipts, defaultdict(set)
+    for student, person in people.items():
+        if grades.get(student) == canvas.EXCUSED or canvas.is_excused(person.row[column]):
+            continue
+        # term.toml may have taken them out of the group that Canvas has them in.
+        listed = roll.history.of(student).listing.group
+        shared = [receipts[p].group for p in roll.places_of(student) if p in receipts]
+        for name in filter(None, [*shared, listed]):
+            by_upload[name].add(student)
+    names = {receipt.group for receipt in receipts.values()}
+    uneven = (
+        own for n, own in by_upload.items() if n in names and len(set(map(grades.get, own))) > 1
+    )
+    return {student for members in uneven for student in members}

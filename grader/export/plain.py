@@ -14,6 +14,7 @@ COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "note"),
     *("core", "core_max", "distinction", "distinction_max", "passed", "late"),
+    *("group", "adjustment"),
 )
 Row = dict[str, object]
 
@@ -44,12 +45,14 @@ def _row(standings: Standings, standing: Standing) -> Row:
         "core_max": standings.core_maximum,
         "distinction_max": standings.distinction_maximum,
         "late": str(lateness),
+        "group": standing.group.name if standing.group else "",
     }
     if standing.status is not Status.GRADED:
         return row
     return row | {
         "raw_score": standing.earned,
-        "late_submission_penalty": standing.earned - standing.score,
+        "late_submission_penalty": standing.late_penalty,
+        "adjustment": standing.adjustment,
         "score": standing.score,
         "core": standings.core(standing),
         "distinction": standing.score - standings.core(standing),

@@ -66,16 +66,21 @@ def view(notebook: NotebookNode, sheet: Scoresheet, name: str, student: str) -> 
     }
 
 
+def _signed(amount: float) -> str:
+    return f"{'−' if amount < 0 else '+'}{points(abs(amount))}"
+
+
 def _totals(sheet: Scoresheet) -> list[tuple[str, str]]:
     """The rows below the exercises. The core here is the one that decides a pass."""
-    rows, after = [], ", after the late penalty" if sheet.late_penalty else ""
-    if sheet.late_penalty:
-        rows.append(("Points earned", f"{points(sheet.earned)} / {points(sheet.maximum)}"))
-        rows.append(("Late penalty", f"−{points(sheet.late_penalty)}"))
+    changes = {"Late penalty": -sheet.late_penalty, "Adjustment": sheet.adjustment}
+    rows = [(name, _signed(amount)) for name, amount in changes.items() if amount]
+    after = f", after the {' and the '.join(name.lower() for name, _ in rows)}" if rows else ""
+    if rows:
+        rows.insert(0, ("Points earned", f"{points(sheet.earned)} / {points(sheet.maximum)}"))
     if sheet.for_distinction & set(sheet.cells):
         rows.append((f"Core{after}", str(sheet.part())))
         rows.append((f"Distinction{after}", str(sheet.part(for_distinction=True))))
-    elif sheet.late_penalty:
+    elif after:
         rows.append((f"Total{after}", str(sheet.part())))
     return rows
 

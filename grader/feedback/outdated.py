@@ -6,7 +6,8 @@ from pathlib import Path
 
 from grader.basics.digests import digest_of_data
 from grader.course.folder import Course
-from grader.record.standings import Standing, Standings
+from grader.course.students import Student
+from grader.record.standings import Standing, Standings, Status
 
 PAGE_STAMP = re.compile(rb'<meta name="standing" content="(\w*)">')
 STAMP_WITHIN_BYTES = 300
@@ -17,7 +18,8 @@ def stamp_of(standing: Standing) -> str:
         (name, repr(sheet.cells), sheet.comments, sheet.notices, sorted(sheet.for_distinction))
         for name, sheet in standing.sheets.items()
     ]
-    return digest_of_data([standing.result and standing.result.digest, shown])
+    group = standing.group and standing.group.name
+    return digest_of_data([standing.result and standing.result.digest, shown, group])
 
 
 def stamp_of_class(standings: Standings) -> bytes:
@@ -45,7 +47,12 @@ def _pages(course: Course, standings: Standings, standing: Standing) -> list[Pat
 
 
 def _outdated(course: Course, standings: Standings) -> list[Path]:
-    found = [p for s in standings.each for p in _pages(course, standings, s) if _is_outdated(p, s)]
+    # A page may have been written for a folder that has since turned out to be a group's.
+    others = set(course.students("feedback", standings.name)) - {
+        s.student.id for s in standings.each
+    }
+    everyone = [*standings.each, *(Standing(Student(name), Status.MISSING) for name in others)]
+    found = [p for s in everyone for p in _pages(course, standings, s) if _is_outdated(p, s)]
     if zipfile.is_zipfile(path := course.feedback_archive(standings.name)):
         with zipfile.ZipFile(path) as archive:
             found += [path] if archive.comment != stamp_of_class(standings) else []

@@ -1,7 +1,7 @@
 """`course feedback`: a self-contained page for each graded notebook, and the zip for the LMS."""
 
 import zipfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,11 +9,13 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from grader.basics.folders import replace_file, unfinished_version
+from grader.course.folder import Course
 from grader.engine.recognition import EXCHANGE_FILES
 from grader.feedback.annotating import annotated
 from grader.feedback.exercises import view
 from grader.feedback.outdated import stamp_of, stamp_of_class, withdraw_outdated
-from grader.lms.model import System
+from grader.feedback.sharing import is_told_all, shared_sheets
+from grader.lms.model import Receipt, System
 from grader.lms.returning import files_to_return
 from grader.notebook.reading import read_notebook
 from grader.pages.rendering import render
@@ -21,6 +23,9 @@ from grader.record.autograded import is_from
 from grader.record.scoresheets import Scoresheet
 from grader.record.session import Record
 from grader.record.standings import Standing, Standings, Status
+
+Notebooks = dict[str, NotebookNode]
+"""The graded notebooks of one work, by their names without the ending."""
 
 
 @dataclass
@@ -33,7 +38,9 @@ class Written:
     archive: Path | None = None
     system: System | None = None
     not_in_archive: list[str] = field(default_factory=list)
-    """Students whose work did not come through the LMS."""
+    """Students who have no upload in the LMS, under which their feedback could go back."""
+    told_in_part: list[str] = field(default_factory=list)
+    """Students whose own page says more than their group's, which is the one in the zip."""
 
 
 def write_feedback(
@@ -49,25 +56,23 @@ def write_feedback(
     if receipts and only is None and any(each.result for each in standings.each):
         written.system = next(iter(receipts.values())).system
         written.archive = course.feedback_archive(assignment)
-    handed_in = (each for each in standings.each if each.status is not Status.MISSING)
+
     with _new_zip(written.archive, standings) if written.archive else nullcontext() as archive:
-        for standing in (each for each in handed_in if only is None or each.student.id in only):
-            student, status = standing.student, standing.status
-            graded = course.folder("autograded", assignment, student.id)
-            if not standing.result or not is_from(graded, standing.result):
-                written.left_out[student.label] = Status.NOT_GRADED if standing.result else status
+        for place, sharing in standings.by_work.items():
+            places = sharing[0].group.places if sharing[0].group else (place,)
+            if only is not None and not any(each in only for each in places):
                 continue
-            receipt = receipts.get(student.id)
-            is_for_canvas = bool(receipt and receipt.system is System.CANVAS)
-            folder = course.folder("feedback", assignment, student.id)
-            feedback = _write_own(graded, folder, standing, written, is_for_canvas)
-            if status is not Status.GRADED:
-                written.unfinished.append(student.label)
-            if archive and receipt:
-                for name, content in files_to_return(receipt, feedback).items():
+            graded = course.folder("autograded", assignment, place)
+            members = [each for each in sharing if _is_shown(each, graded, written)]
+            notebooks = _notebooks(graded, members[0]) if members else {}
+            pages = {
+                each.student.id: _write_own(course, assignment, notebooks, each, written)
+                for each in members
+            }
+            if archive and members:
+                own = {each: receipts[each] for each in places if each in receipts}
+                for name, content in _to_return(notebooks, members, pages, own, written).items():
                     archive.writestr(name, content)
-            elif archive:
-                written.not_in_archive.append(student.label)
             on_done()
     return written
 
@@ -89,20 +94,75 @@ def _new_zip(path: Path, standings: Standings) -> Iterator[zipfile.ZipFile]:
     unfinished.replace(path)
 
 
+def _is_shown(standing: Standing, graded: Path, written: Written) -> bool:
+    if standing.result and is_from(graded, standing.result):
+        return True
+    status = Status.NOT_GRADED if standing.result else standing.status
+    written.left_out[standing.student.label] = status
+    return False
+
+
+def _notebooks(graded: Path, standing: Standing) -> Notebooks:
+    paths = {name: graded / f"{name}.ipynb" for name in standing.sheets}
+    return {name: read_notebook(path) for name, path in paths.items() if path.exists()}
+
+
 def _write_own(
-    graded: Path, folder: Path, standing: Standing, written: Written, is_for_canvas: bool
+    course: Course, assignment: str, notebooks: Notebooks, standing: Standing, written: Written
 ) -> dict[str, bytes]:
-    feedback, student, stamp = {}, standing.student.shown_name, stamp_of(standing)
-    for name, sheet in standing.sheets.items():
-        path, page = graded / f"{name}.ipynb", folder / f"{name}.html"
-        if not path.exists():
-            continue
-        notebook = read_notebook(path)
-        replace_file(page, html := render_page(notebook, sheet, name, student, stamp).encode())
+    """Returns the pages, by their notebooks' file names."""
+    pages, stamp = {}, stamp_of(standing)
+    folder = course.folder("feedback", assignment, standing.student.id)
+    for name, notebook in notebooks.items():
+        html = render_page(notebook, standing.sheets[name], name, _addressee(standing), stamp)
+        pages[f"{name}.ipynb"] = content = html.encode()
+        replace_file(page := folder / f"{name}.html", content)
         written.pages.append(page)
-        feedback[path.name] = annotated(notebook, sheet, name, student) if is_for_canvas else html
+    if standing.status is not Status.GRADED:
+        written.unfinished.append(standing.student.label)
     # `nbgrader release_feedback` looks for these beside the pages.
+    graded = course.folder("autograded", assignment, standing.student.id)
     for name in EXCHANGE_FILES:
         if (graded / name).exists():
             replace_file(folder / name, (graded / name).read_bytes())
-    return feedback
+    return pages
+
+
+def _to_return(
+    notebooks: Notebooks,
+    members: Sequence[Standing],
+    pages: Mapping[str, dict[str, bytes]],
+    receipts: Mapping[str, Receipt],
+    written: Written,
+) -> dict[str, bytes]:
+    """The zip's files for one work. Each of the uploads that the LMS has of it gets some."""
+
+    def rendered(system: System, sheets: dict[str, Scoresheet], who: str) -> dict[str, bytes]:
+        return {
+            f"{name}.ipynb": annotated(notebook, sheets[name], name, who)
+            if system is System.CANVAS
+            else render_page(notebook, sheets[name], name, who).encode()
+            for name, notebook in notebooks.items()
+        }
+
+    files: dict[str, bytes] = {}
+    of_groups = [receipt for receipt in receipts.values() if receipt.group]
+    shared = shared_sheets(members) if of_groups else {}
+    for receipt in of_groups:
+        files |= files_to_return(receipt, rendered(receipt.system, shared, receipt.group))
+    for member in members:
+        own = receipts.get(member.student.id)
+        if own and not own.group and own.system is System.CANVAS:
+            files |= files_to_return(own, rendered(own.system, member.sheets, _addressee(member)))
+        elif own and not own.group:
+            files |= files_to_return(own, pages[member.student.id])
+        elif not of_groups:
+            written.not_in_archive.append(member.student.label)
+        elif not is_told_all(member, shared):
+            written.told_in_part.append(member.student.label)
+    return files
+
+
+def _addressee(standing: Standing) -> str:
+    name = standing.student.shown_name
+    return f"{name}, in {standing.group.name}" if standing.group else name

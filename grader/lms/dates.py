@@ -1,4 +1,4 @@
-"""The dates in a Moodle worksheet, which are in the teacher's language."""
+"""The dates in an LMS's files, which are in the teacher's language."""
 
 import functools
 import re
@@ -31,7 +31,7 @@ def read_date(text: str, order: str | None, where: str) -> datetime:
     if not found or found.year not in PLAUSIBLE_YEARS or not TIME_OF_DAY.search(spelt):
         raise CourseError(
             f"{where} has {text!r}, which is no date and time that can be read. Write it like "
-            "2030-01-31 17:00, or download the worksheet again with Moodle set to English."
+            "2030-01-31 17:00, or download the file again with your LMS set to English."
         )
     return found
 

@@ -1,12 +1,17 @@
 """What Moodle and Canvas have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
 from grader.basics.entries import Entry
 from grader.lms.table import Row, Table
+
+# These stand before an LMS's number, where it is not that of a student.
+GROUP, ANONYMOUS = "group-", "anon-"
+NO_GROUP = f"{GROUP}0"
+"""The number of the one upload that Moodle lets all students without a group share."""
 
 
 class System(StrEnum):
@@ -28,7 +33,7 @@ class Timing:
 
 @dataclass
 class Sender:
-    """One student's part of an LMS's download."""
+    """One student's part of an LMS's download, or one group's."""
 
     number: str
     name: str
@@ -36,6 +41,8 @@ class Sender:
     prefixes: dict[str, str] = field(default_factory=dict)
     """For each file, what stood before its name in the download."""
     timing: Timing | None = None
+    group: str = ""
+    """The group's name, if the LMS has this as the upload of a whole group."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,12 @@ class Roster(Protocol):
     def timings(self) -> dict[str, Timing]:
         """By number, for those who have handed in by this file's account."""
 
+    def extensions(self) -> dict[str, str]:
+        """By number, the later due date of those who have one, whether they handed in or not."""
+
+    def excused(self, assignment: str) -> set[str] | None:
+        """The numbers of those who are excused. None if the file does not tell."""
+
     def grade_columns(self, assignments: Sequence[str]) -> dict[str, int]:
         """For those that the file has one for, which must be at least one."""
 
@@ -73,7 +86,11 @@ class Roster(Protocol):
     def why_closed(self, person: Person, column: int) -> str | None:
         """Why this student's grade is to be left alone, if it is."""
 
-    def as_csv(self) -> bytes: ...
+    def files_to_upload(self, filled: Mapping[int, Collection[str]]) -> dict[int | None, bytes]:
+        """`filled` has the numbers of those whose grade was written, by column.
+
+        The main file is under None. Any other is for the one column that it is under.
+        """
 
 
 @dataclass(frozen=True)
@@ -92,3 +109,9 @@ class Receipt:
     """Whether a later upload held no new work, so that the LMS now gives the time of that one."""
     latest_time: str | None = None
     """The latest time of hand-in that a worksheet has given."""
+    group: str = ""
+    """The group's name, if the LMS shows this upload and its feedback to a whole group."""
+
+    @property
+    def prefixes(self) -> set[str]:
+        return {prefix for prefix, _ in self.returns.values()}

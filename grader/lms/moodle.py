@@ -1,17 +1,16 @@
 """Moodle's download of all submissions, and its grading worksheet."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from grader.basics.entries import Entry
 from grader.basics.errors import CourseError
 from grader.basics.wording import DAY, HOUR, MINUTE, TERM_FILE
-from grader.lms.model import Person, Sender, System, Timing
-from grader.lms.table import Row, Table, folded, tidy
+from grader.lms.model import NO_GROUP, Person, Receipt, Sender, System, Timing
+from grader.lms.table import Row, Table, as_csv, as_text, folded, tidy
 
-PREFIX = re.compile(r"(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z0-9]+(_?/|_)")
+PREFIX = re.compile(r"(?P<name>[^/]*?)(_(?P<number>\d+))?_assignsubmission_[a-z0-9]+(_?/|_)")
 IDENTIFIER = re.compile(r"\D+?(\d+)")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 LABEL = re.compile(r"^\D*[:：]")
@@ -22,7 +21,9 @@ ENGLISH = {
     "handed_in": "Last modified (submission)",
     "grade": "Grade",
     "maximum": "Maximum Grade",
+    "due": "Due date",
 }
+STUDENTS_TEXT = ("Online text", "Group")
 OTHER_HEADERS = (
     *("Identifier", "Full name", "Email address", "Grade can be changed"),
     *("Last modified (grade)", "Feedback comments"),
@@ -34,15 +35,22 @@ def sort_entry(entry: Entry, senders: dict[str, Sender]) -> bool:
     path = "/".join(entry.parts)
     if not (found := PREFIX.match(path)):
         return False
-    sender = senders.setdefault(found["number"], Sender(found["number"], tidy(found["name"])))
+    number = found["number"] or NO_GROUP
+    sender = senders.setdefault(number, Sender(number, tidy(found["name"])))
     name = path[found.end() :].lstrip("/")
     sender.entries.append(replace(entry, parts=tuple(name.split("/"))))
     sender.prefixes[name] = found[0]
     return True
 
 
+def folder_name(receipt: Receipt) -> str:
+    """The student's or group's name, as the download had it."""
+    found = filter(None, map(PREFIX.match, receipt.prefixes))
+    return next((tidy(each["name"]) for each in found), "")
+
+
 def is_english(row: Row, _following: Row) -> bool:
-    return "identifier" in map(folded, row)
+    return len(row) > 2 and "identifier" in map(folded, row)
 
 
 def is_header(row: Row, following: Row) -> bool:
@@ -66,30 +74,52 @@ class Worksheet:
         self._name = 1 if self._email and not self._is_english else table.column("Full name")
         self._keys = [self._email, table.column("Username"), table.column("ID number")]
         self.people = list(map(self._person, table.rows))
+        self._dates: dict[str, str] = {}
 
     def timings(self) -> dict[str, Timing]:
         status, handed_in = self._columns("status", "handed_in")
-        due = self.table.column("Due date")
-        usual = Counter(_cell(p.row, due) for p in self.people).most_common(1)[0][0]
-        timings = {}
+        extensions, timings = self.extensions(), {}
         for person in self.people:
             time = self._date(_cell(person.row, handed_in), person, handed_in)
             if handed_in is not None and not time:
                 continue
-            # The first part says whether it was submitted. Moodle adds the others to it.
-            state, *remarks = re.split(r"\s-\s|\n", "" if status is None else person.row[status])
-            dated = [LABEL.sub("", remark) for remark in remarks if YEAR.search(remark)]
+            state, *remarks = _parts_of_status(person.row, status)
             late = [tidy(remark) for remark in remarks if _tells_of_lateness(remark)]
-            own_due = [] if _cell(person.row, due) == usual else [_cell(person.row, due)]
-            extensions = (self._date(text, person, status) for text in dated + own_due)
             timings[person.number] = Timing(
                 is_late=None if status is None else bool(late),
                 seconds_late=_seconds_late(late[0]) if late else None,
                 handed_in=time,
-                extended_to=max(filter(None, extensions), default=None),
+                extended_to=extensions.get(person.number),
                 is_draft=folded(state).startswith("draft"),
             )
         return timings
+
+    def extensions(self) -> dict[str, str]:
+        """Any number of rows may have an override, so only the earliest date is the class's."""
+        (status,) = self._columns("status")
+        due = self.table.column(self._settings.get("due", ENGLISH["due"]))
+        own = {p.number: self._date(_cell(p.row, due), p, due) for p in self.people}
+        earliest, found = min(filter(None, own.values()), default=None), {}
+        for person in self.people:
+            remarks = filter(YEAR.search, _parts_of_status(person.row, status)[1:])
+            dates = [self._date(LABEL.sub("", remark), person, status) for remark in remarks]
+            dates += [own[person.number]] if own[person.number] != earliest else []
+            if latest := max(filter(None, dates), default=None):
+                found[person.number] = latest
+        return found
+
+    def excused(self, assignment: str) -> set[str] | None:
+        return set()
+
+    def group_columns(self) -> list[int]:
+        """In another language, it may be any but the first two, which are identifier and name."""
+        if not self._is_english:
+            return list(range(2, len(self.table.header)))
+        return [column for column in [self.table.column("Group")] if column is not None]
+
+    def names_of(self, person: Person) -> list[str]:
+        """What their folder may be called. In anonymous marking it has the identifier's word."""
+        return [person.name, _cell(person.row, self._identifier).removesuffix(person.number)]
 
     def grade_columns(self, assignments: Sequence[str]) -> dict[str, int]:
         (assignment,) = assignments
@@ -111,8 +141,12 @@ class Worksheet:
         is_locked = folded(_cell(person.row, self.table.column("Grade can be changed"))) == "no"
         return "the grade is locked in Moodle" if is_locked else None
 
-    def as_csv(self) -> bytes:
-        return self.table.as_csv(filter(None, [self._name, self.table.column("Online text")]))
+    def files_to_upload(self, filled: Mapping[int, Collection[str]]) -> dict[int | None, bytes]:
+        """Moodle skips a row without a grade, so the whole worksheet goes back."""
+        for column in filter(None, [self._name, *map(self.table.column, STUDENTS_TEXT)]):
+            for row in self.table.rows:
+                row[column] = as_text(row[column])
+        return {None: as_csv([self.table.header, *self.table.rows], is_marked=True)}
 
     def _person(self, row: Row) -> Person:
         if not (identifier := IDENTIFIER.fullmatch(text := _cell(row, self._identifier))):
@@ -155,11 +189,19 @@ class Worksheet:
 
         header = self.table.header[column or 0]
         where = f"In {self.table.file}, under {header}, {person.name or person.number}"
-        return read_date(tidy(text), self._settings.get("date_order"), where).isoformat()
+        if text not in self._dates:  # a due date recurs in most rows, and reading one is slow
+            order = self._settings.get("date_order")
+            self._dates[text] = read_date(tidy(text), order, where).isoformat()
+        return self._dates[text]
 
 
 def _cell(row: Row, column: int | None) -> str:
     return "" if column is None else tidy(row[column])
+
+
+def _parts_of_status(row: Row, column: int | None) -> list[str]:
+    """The first says whether it was submitted. Moodle adds its remarks to that."""
+    return re.split(r"\s-\s|\n", "" if column is None else row[column])
 
 
 def _tells_of_lateness(remark: str) -> bool:

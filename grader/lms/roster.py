@@ -1,7 +1,6 @@
 """Reading `--roster`: Moodle's grading worksheet, or Canvas's gradebook export."""
 
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -23,8 +22,6 @@ def read_roster(
     path: Path, assignments: Sequence[str], columns: Mapping[str, str], headers: Mapping[str, str]
 ) -> Roster:
     """`columns` and `headers` are term.toml's [canvas] and [worksheet]."""
-    if zipfile.is_zipfile(path):
-        raise CourseError(f"{path.name} is a workbook or a zip. Please save it as CSV.")
     roster: Roster
     if table := read_table(path, canvas.is_header):
         roster = canvas.GradebookFile(table, columns, assignments)

@@ -5,6 +5,7 @@ import functools
 import io
 import re
 import unicodedata
+import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -39,12 +40,6 @@ class Table:
                 return found[0]
         return None
 
-    def put_first(self, names: Sequence[str]) -> None:
-        first = [column for name in names if (column := self.column(name)) is not None]
-        order = first + [column for column in range(len(self.header)) if column not in first]
-        for row in (self.header, *self.rows):
-            row[:] = [row[column] for column in order]
-
     def restore(self, headers: Iterable[str], numbers: Iterable[int]) -> None:
         """Undo what a spreadsheet may have done to the headers' case, and to decimal points."""
         spelling = {folded(header): header for header in headers}
@@ -62,18 +57,19 @@ class Table:
             )
         return float(text.replace(",", "."))
 
-    def as_csv(self, students_text: Iterable[int]) -> bytes:
-        """In the form that both systems take: UTF-8, with commas."""
-        for column in students_text:
-            for row in self.rows:
-                row[column] = as_text(row[column])
-        text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerows([self.header, *self.rows])
-        return text.getvalue().encode("utf-8-sig", "replace")
+
+def as_csv(rows: Iterable[Row], *, is_marked: bool) -> bytes:
+    """In UTF-8 with commas. A spreadsheet needs the byte-order mark to know that it is UTF-8."""
+    text = io.StringIO()
+    # Quoted throughout, or a spreadsheet that splits at semicolons could find a formula.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    return text.getvalue().encode("utf-8-sig" if is_marked else "utf-8", "replace")
 
 
 def read_table(path: Path, is_header: Callable[[Row, Row], bool]) -> Table | None:
     """`is_header` is given a row and the next one that is not empty."""
+    if zipfile.is_zipfile(path):
+        raise CourseError(f"{path.name} is a workbook or a zip. Please save it as CSV.")
     try:
         lines = read_lines(path, MAX_MEGABYTES)
     except InputError as error:
@@ -82,7 +78,7 @@ def read_table(path: Path, is_header: Callable[[Row, Row], bool]) -> Table | Non
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         top = list(islice(filter(_has_text, rows), HEADER_WITHIN_LINES))
         for start, (row, following) in enumerate(zip(top, [*top[1:], []], strict=False)):
-            if len(row) > 2 and is_header(row, following):
+            if is_header(row, following):
                 return _squared(path.name, row, [*top[start + 1 :], *filter(_has_text, rows)])
     return None
 

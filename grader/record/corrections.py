@@ -20,8 +20,10 @@ from grader.record.session import Record
 from grader.record.submissions import set_submission
 
 
-def change_id(record: Record, history: History, old: str, new: str) -> None:
-    """One person under a better id: all of their work in this assignment goes with them."""
+def change_id(
+    record: Record, history: History, old: str, new: str, *, keeps_the_student: bool = False
+) -> None:
+    """File all the work that `old` has in this assignment under a better id."""
     if history.of(old).attempt and history.of(new).attempt:
         raise CourseError(
             f"{old} and {new} are one student, who has handed in {history.name} under both ids. "
@@ -41,7 +43,8 @@ def change_id(record: Record, history: History, old: str, new: str) -> None:
             own.results, own.marks = given.results, own.marks + given.marks
             remove_submission(record.gradebook, history.name, new)
             set_submission(record.gradebook, history.name, old, student_id=new)
-        _unenrol_if_idle(record, old)
+        if not keeps_the_student:
+            _unenrol_if_idle(record, old)
     record.place_attempts(history)
 
 

@@ -1,4 +1,4 @@
-"""The four kinds of fact that the record keeps. Everything else is worked out from them."""
+"""The kinds of fact that the record keeps. Everything else is worked out from them."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -7,7 +7,7 @@ from typing import Any
 from grader.basics.digests import digest_of_data
 from grader.basics.errors import CourseError
 from grader.engine.parts import Part
-from grader.lms.model import Receipt
+from grader.lms.model import Receipt, System, Timing
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,8 @@ class Attempt:
     receipt: Receipt | None = None
     timestamp: datetime | None = None
     """What its timestamp.txt says, in UTC."""
+    imported_time: str | None = None
+    """When it was handed in by `course collect --times`, in ISO form."""
     has_lost_its_time: bool = False
     """Whether it may come from an upload that the record has lost, with that upload's time."""
 
@@ -89,7 +91,8 @@ class Attempt:
     @property
     def told_time(self) -> str | None:
         """When it was handed in, by the LMS's clock."""
-        return self.receipt.timing.handed_in if self.receipt and self.receipt.timing else None
+        timing = self.receipt and self.receipt.timing
+        return self.imported_time or (timing.handed_in if timing else None)
 
 
 @dataclass(frozen=True)
@@ -132,14 +135,33 @@ class Mark:
         return self.points is not None or bool(self.extra_credit)
 
 
+@dataclass(frozen=True)
+class Listing:
+    """What the LMS's files say of a student in one assignment, apart from any upload of theirs."""
+
+    group: str = ""
+    number: str = ""
+    """Moodle's, for a member of one of its groups."""
+    timing: Timing | None = None
+    """What the member's own row says of their group's upload."""
+    extended_to: str | None = None
+    is_excused: bool = False
+
+
 @dataclass
 class Dossier:
-    """One student's facts in one assignment. In each list, the oldest comes first."""
+    """The facts that are filed under one id in one assignment. The oldest come first."""
 
     attempts: list[Attempt] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     """The latest that has a score, and any refusal since."""
     marks: list[Mark] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
+    """Only the latest, and none if it says nothing."""
+
+    @property
+    def listing(self) -> Listing:
+        return self.listings[-1] if self.listings else Listing()
 
     @property
     def attempt(self) -> Attempt | None:
@@ -168,6 +190,10 @@ class Dossier:
     def add_result(self, result: Result) -> None:
         self.results = [self.scored, result] if result.refusal and self.scored else [result]
 
+    def amend_listing(self, **changes: Any) -> None:
+        new = replace(self.listing, **changes)
+        self.listings = [] if new == Listing() else [new]
+
     def amend(self, attempt: Attempt, **changes: Any) -> None:
         """For what is learnt about an attempt later."""
         self.attempts = [replace(a, **changes) if a is attempt else a for a in self.attempts]
@@ -180,7 +206,7 @@ class History:
     name: str
     releases: list[Release] = field(default_factory=list)
     dossiers: dict[str, Dossier] = field(default_factory=dict)
-    """By student id."""
+    """By the id of a student, or of a group that has handed in under its own name."""
     absent: set[str] = field(default_factory=set)
     """The students whose hand-in has gone from submitted/. This is found out, and not stored."""
 
@@ -203,6 +229,13 @@ class History:
         """Those under which the LMS knows the students. Work from another's upload has none."""
         found = ((student, each.receipt) for student, each in self.dossiers.items())
         return {student: receipt for student, receipt in found if receipt and receipt.number}
+
+    def numbers(self, system: System) -> dict[str, str]:
+        """The number that this LMS has for each id."""
+        found = {s: each.number for s, each in self.receipts.items() if each.system is system}
+        if system is not System.MOODLE or not any(r.group for r in self.receipts.values()):
+            return found
+        return found | {s: d.listing.number for s, d in self.dossiers.items() if d.listing.number}
 
     @property
     def up_to_now(self) -> list[Release]:

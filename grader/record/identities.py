@@ -7,24 +7,21 @@ from collections.abc import Mapping
 from grader.basics.entries import is_safe
 from grader.basics.errors import CourseError
 from grader.course.students import Student
-from grader.lms.model import Person, Receipt, Roster, System
+from grader.lms.model import ANONYMOUS, GROUP, Person, Roster, System
 from grader.lms.table import folded
 from grader.notebook.inert import LOOKALIKES
+from grader.record.facts import History
 
-PROVISIONAL = re.compile(r".+ (?P<number>\d+) \((?P<assignment>.+)\)")
+# An id that is made from a number which means nothing outside one assignment.
+MADE_ID = re.compile(rf".+ (?P<number>({GROUP})?\d+|{ANONYMOUS}\w+) \((?P<assignment>.+)\)")
 UNUSABLE = re.compile(r'^\.|[/\\<>":*?|,\x00-\x1f\x7f-\x9f]')
 
 
 class Identities:
     """For one assignment. Moodle's numbers mean nothing outside it."""
 
-    def __init__(
-        self,
-        assignment: str,
-        system: System,
-        students: Mapping[str, Student],
-        receipts: Mapping[str, Receipt],
-    ) -> None:
+    def __init__(self, history: History, system: System, students: Mapping[str, Student]) -> None:
+        assignment = history.name
         self._assignment, self._system = assignment, system
         self._by_key = _unique({s.id: s.email.casefold() for s in students.values()})
         self._by_key |= _unique({student: student.casefold() for student in students})
@@ -33,11 +30,11 @@ class Identities:
         if system is System.CANVAS:
             self.earlier = _unique({s.id: s.lms_user_id for s in students.values()})
         else:
-            found = filter(None, map(PROVISIONAL.fullmatch, students))
+            found = filter(None, map(MADE_ID.fullmatch, students))
             self.earlier = {
                 id_["number"]: id_[0] for id_ in found if id_["assignment"] == assignment
             }
-        self._numbers = {s: each.number for s, each in receipts.items() if each.system is system}
+        self._numbers = history.numbers(system)
         self.earlier |= {number: student for student, number in self._numbers.items()}
 
     def in_roster(self, roster: Roster) -> dict[str, str]:
@@ -60,22 +57,35 @@ class Identities:
         return ids
 
     def without_roster(self, number: str, name: str) -> str:
-        if number in self.earlier or self._system is System.CANVAS:
+        if number in self.earlier or (self._system is System.CANVAS and number.isdecimal()):
             return self.earlier.get(number, number)
-        shown = UNUSABLE.sub("", name.translate(LOOKALIKES)).lstrip(".")[:40].strip()
-        return f"{shown or 'Participant'} {number} ({self._assignment})"
+        return made_id(name, number, self._assignment)
 
     def _of_person(self, person: Person, keys: list[str]) -> str:
         if self._system is System.CANVAS and person.number in self.earlier:
             return self.earlier[person.number]
         known = [self._by_key[key] for key in keys if key in self._by_key]
-        usable = [key for key in keys if is_safe((key,)) and not UNUSABLE.search(key)]
+        usable = list(filter(is_usable, keys))
         return next(iter(known + usable), self.without_roster(person.number, person.name))
 
 
+def made_id(name: str, number: str, assignment: str) -> str:
+    shown = UNUSABLE.sub("", name.translate(LOOKALIKES)).lstrip(".")[:40].strip()
+    return f"{shown or 'Participant'} {number} ({assignment})"
+
+
+def number_in(student: str) -> str:
+    """The number that an id was made from. It is empty if the id lasts for the term."""
+    return found["number"] if (found := MADE_ID.fullmatch(student)) else ""
+
+
+def is_usable(student: str) -> bool:
+    return is_safe((student,)) and not UNUSABLE.search(student)
+
+
 def takes_part(student: str, assignment: str, assignments: list[str]) -> bool:
-    """An id that was made from Moodle's number belongs to one assignment only."""
-    found = PROVISIONAL.fullmatch(student)
+    """An id that was made from such a number belongs to one assignment only."""
+    found = MADE_ID.fullmatch(student)
     return not found or found["assignment"] == assignment or found["assignment"] not in assignments
 
 

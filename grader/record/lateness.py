@@ -1,18 +1,21 @@
 """How late each hand-in is, from term.toml, the gradebook and what the LMS said."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
 from grader.basics.errors import CourseError
-from grader.basics.wording import TERM_FILE, duration
-from grader.course.students import Student
+from grader.basics.wording import DAY, HOUR, MINUTE, TERM_FILE, duration
 from grader.course.term import Term, in_utc
 from grader.lms.model import Timing
-from grader.lms.table import folded
-from grader.record.facts import Attempt
+from grader.record.facts import Attempt, Listing
+from grader.record.identities import number_in
+from grader.record.roll import Roll, is_nobody
+
+LATER_THAN_ANY = 1000 * DAY
+Cost = Callable[[float], float]
+"""The points that a student would lose, if their work were so many seconds late."""
 
 
 @dataclass(frozen=True)
@@ -36,56 +39,59 @@ class Deadlines:
     """Those of one assignment. `due` and `extra_time` are what nbgrader's own tables have."""
 
     def __init__(
-        self,
-        assignment: str,
-        term: Term,
-        students: Mapping[str, Student],
-        due: datetime | None,
-        extra_time: Mapping[str, timedelta],
+        self, roll: Roll, term: Term, due: datetime | None, extra_time: Mapping[str, timedelta]
     ) -> None:
-        self._zone, self._extra_time = term.time_zone, extra_time
-        self.due = term.due.get(assignment, due)
-        extensions, times = (each.get(assignment, {}) for each in (term.extensions, term.handed_in))
-        ids = _ids(students, [*extensions, *times])
-        self._extensions = {ids[name]: date for name, date in extensions.items() if name in ids}
-        self._times = {ids[name]: date for name, date in times.items() if name in ids}
+        self._history, self._term, assignment = roll.history, term, roll.history.name
+        self.due = self._utc(term.due.get(assignment)) or due
+        self._extra_time = {s: max(each) for s, each in roll.by_student(extra_time).items()}
+        extensions = _in_utc(term.extensions.get(assignment, {}), term)
+        self._extensions = {s: max(each) for s, each in roll.by_student(extensions).items()}
+        self._times = typed_times(roll, term)
         # An extension may be granted before its student is known to the course.
-        self._strangers = sorted(extensions.keys() - ids)
-        if unknown := times.keys() - ids:
-            raise CourseError(_is_nobody(min(unknown)))
-        if self._times.keys() - self._extensions and not self.due:
+        self._strangers = roll.strangers(extensions)
+        self._is_any_extension_unused = not all(map(roll.has_handed_in, self._extensions))
+        typed = term.handed_in.get(assignment, {})
+        roll.require_known(typed, f"[handed_in] in {TERM_FILE}")
+        if roll.by_student(typed).keys() - self._extensions and not self.due:
             raise CourseError(
                 f"In {TERM_FILE}, [handed_in] needs a date for {assignment} under [due]."
             )
 
     def lateness(self, student: str, attempt: Attempt) -> Lateness:
         """An extension never leaves a student worse off than they would be without it."""
-        timing = attempt.receipt.timing if attempt.receipt else Timing()
-        timing = None if attempt.has_lost_its_time else timing
+        timing = self._timing(student, attempt)
         said, extra = timing or Timing(), self._extra_time.get(student, timedelta())
-        handed_in = self._times.get(student) or attempt.timestamp or self._utc(said.handed_in)
+        told = attempt.imported_time or said.handed_in
+        handed_in = self._times.get(student) or attempt.timestamp or self._utc(told)
         granted = [self._extensions.get(student), self._utc(said.extended_to)]
         due = max(filter(None, [*granted, self.due and self.due + extra]), default=None)
+        is_extended = bool(student in self._extensions or extra)
         if handed_in and due:
             seconds = max((handed_in - due).total_seconds(), 0)
             is_only_extended = student in self._extensions and student not in self._times
             if timing and not self.due and is_only_extended:
                 seconds = min(seconds, _at_most(timing, attempt))
-            return Lateness(
-                due, handed_in, seconds > 0, seconds, typed_time=self._times.get(student)
-            )
+            is_extended = due != self.due
+            typed = self._times.get(student)
+            return Lateness(due, handed_in, seconds > 0, seconds, is_extended, typed)
         if timing and timing.is_late is False:
             return Lateness(due, handed_in)
-        is_extended = bool(student in self._extensions or extra)
         late_by = None if is_extended else said.seconds_late
         return Lateness(due, handed_in, timing.is_late if timing else None, late_by, is_extended)
 
-    def doubt(self, attempt: Attempt, lateness: Lateness, needs_the_time: bool) -> str:
+    def doubt(
+        self, student: str, attempt: Attempt, lateness: Lateness, cost: Cost, needs_the_time: bool
+    ) -> str:
         """What keeps a late rule from being applied, if anything does."""
         if attempt.outdated_time and attempt.outdated_time == lateness.typed_time:
             return (
                 "They have handed in again since their time was put under [handed_in] in "
                 f"{TERM_FILE}. Change it to the time of the new upload, or remove the line."
+            )
+        if lateness.is_late is None and not attempt.receipt and attempt.upload:
+            return (
+                "Is it late? They have handed in again since their time was imported. Collect "
+                "again with --times, and a file that has the time of the new upload."
             )
         if lateness.is_late is None:
             return (
@@ -95,21 +101,73 @@ class Deadlines:
         if lateness.seconds is None and (needs_the_time or lateness.is_extended):
             needed = [] if lateness.due else ["the due date under [due]"]
             needed += [] if lateness.handed_in else ["its time under [handed_in]"]
-            return f"It is late, but by how much? In {TERM_FILE}, put {' and '.join(needed)}."
+            in_bulk = "" if lateness.handed_in else " Or collect again with --times FILE."
+            return (
+                f"It is late, but by how much? In {TERM_FILE}, put {' and '.join(needed)}.{in_bulk}"
+            )
         if lateness.is_late and self._strangers:
-            return f"It is late. {_is_nobody(self._strangers[0])}"
-        return ""
+            return f"It is late. {is_nobody(self._strangers[0], f'[extensions] in {TERM_FILE}')}"
+        is_nameless = number_in(student) and not lateness.is_extended
+        if lateness.is_late and is_nameless and self._is_any_extension_unused:
+            return (
+                f"It is late, but an extension in {TERM_FILE} may be this student's. Collect it "
+                "again once the LMS's files show who handed it in."
+            )
+        return self._contradiction(student, attempt, lateness, cost)
 
-    def _utc(self, local: str | None) -> datetime | None:
-        return in_utc(datetime.fromisoformat(local), self._zone) if local else None
+    def _contradiction(self, student: str, attempt: Attempt, ours: Lateness, cost: Cost) -> str:
+        """Why to hold a grade that would be another by the LMS's own account of the lateness."""
+        said, name = self._timing(student, attempt), self._history.name
+        is_overruled = ours.typed_time or attempt.timestamp or name in self._term.overrule_lms
+        if not (attempt.receipt and said and ours.due and ours.handed_in) or is_overruled:
+            return ""
+        least, most = map(cost, _bounds(said))
+        lost = cost(ours.seconds or 0)
+        is_meant = ours.is_extended or self._has_a_clear_due_date(attempt)
+        if lost <= most and (lost >= least or is_meant):
+            return ""
+        theirs = Lateness(is_late=said.is_late, seconds=said.seconds_late)
+        system, zone = attempt.receipt.system, self._term.time_zone
+        due = ours.due.replace(tzinfo=UTC).astimezone(zone)
+        return (
+            f"{system} says that it is {str(theirs) or 'on time'}, but it is "
+            f"{str(ours) or 'on time'} for a due date of {due:%Y-%m-%d %H:%M} in {zone}. In "
+            f"{TERM_FILE}, check that date, and set time_zone to the zone in which {system} shows "
+            f"you its times. If both are right, add {name} to overrule_lms there."
+        )
+
+    def _has_a_clear_due_date(self, attempt: Attempt) -> bool:
+        """Whether term.toml has one, and this computer's zone plays no part in comparing to it."""
+        if (due := self._term.due.get(self._history.name)) is None:
+            return False
+        time = datetime.fromisoformat(attempt.told_time) if attempt.told_time else due
+        return "time_zone" in self._term.model_fields_set or bool(due.tzinfo) == bool(time.tzinfo)
+
+    def _timing(self, student: str, attempt: Attempt) -> Timing | None:
+        """The LMS's account of the attempt, for this one of the students who share it."""
+        timing = attempt.receipt.timing if attempt.receipt else Timing()
+        if timing is None or attempt.has_lost_its_time:
+            return None
+        dossier = self._history.dossiers.get(student)
+        own = dossier.listing if dossier else Listing()
+        if own.timing and own.timing.handed_in == timing.handed_in:
+            return own.timing
+        extensions = filter(None, [own.extended_to, timing.extended_to])
+        return replace(timing, extended_to=max(extensions, default=None))
+
+    def _utc(self, moment: datetime | str | None) -> datetime | None:
+        if isinstance(moment, str):
+            moment = datetime.fromisoformat(moment)
+        return moment and in_utc(moment, self._term.time_zone)
 
 
-def by_student(
-    dates: Mapping[str, datetime], students: Mapping[str, Student]
-) -> dict[str, datetime]:
-    """term.toml may name a student by their id or by their name."""
-    ids = _ids(students, list(dates))
-    return {ids[name]: date for name, date in dates.items() if name in ids}
+def typed_times(roll: Roll, term: Term) -> dict[str, datetime]:
+    """[handed_in], for every id that it is true of."""
+    return roll.by_place(_in_utc(term.handed_in.get(roll.history.name, {}), term))
+
+
+def _in_utc(dates: Mapping[str, datetime], term: Term) -> dict[str, datetime]:
+    return {name: in_utc(date, term.time_zone) for name, date in dates.items()}
 
 
 def _at_most(timing: Timing, attempt: Attempt) -> float:
@@ -119,18 +177,11 @@ def _at_most(timing: Timing, attempt: Attempt) -> float:
     return timing.seconds_late or math.inf
 
 
-def _ids(students: Mapping[str, Student], names: list[str]) -> dict[str, str]:
-    """The id for each name that fits exactly one student."""
-    fitting = defaultdict(set)
-    for each in students.values() if set(names) - set(students) else ():
-        for key in (each.label, each.name, each.last_name + each.first_name, each.email):
-            fitting[folded(key)].add(each.id)
-    found = {name: {name} if name in students else fitting[folded(name)] for name in names}
-    return {name: min(ids) for name, ids in found.items() if len(ids) == 1}
-
-
-def _is_nobody(name: str) -> str:
-    return (
-        f"{TERM_FILE} has a date for {name!r}, which fits no student or several. Write the id that "
-        "`course grade` shows, or remove the line."
-    )
+def _bounds(said: Timing) -> tuple[float, float]:
+    """The seconds that it is late by the LMS. Moodle drops seconds, and minutes after a day."""
+    if said.is_late is None:
+        return 0, LATER_THAN_ANY
+    if said.seconds_late:
+        dropped = HOUR if said.seconds_late >= DAY else MINUTE
+        return max(said.seconds_late - MINUTE, 0), said.seconds_late + dropped
+    return (1, LATER_THAN_ANY) if said.is_late else (0, 0)

@@ -1,9 +1,10 @@
 """A student's points, cell by cell, as they follow from a result and the marks on it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.basics.wording import points
+from grader.course.term import Adjustment
 from grader.engine.parts import Part
 from grader.record.facts import Mark, Release, Result
 from grader.record.lateness import Lateness
@@ -47,6 +48,10 @@ class Scoresheet:
     credited_points: float = 0.0
     """Points given for exercises that the student's release did not have."""
     for_distinction: set[str] = field(default_factory=set)
+    adjustment: float = 0.0
+    """This notebook's part of the points that the instructor has added or taken off."""
+    remarks: list[str] = field(default_factory=list)
+    """What else the student is told, such as the reason for that."""
 
     @property
     def earned(self) -> float:
@@ -54,11 +59,11 @@ class Scoresheet:
 
     @property
     def score(self) -> float:
-        return self.earned - self.late_penalty
+        return self.earned - self.late_penalty + self.adjustment
 
     @property
     def share_kept(self) -> float:
-        return self.score / self.earned if self.late_penalty else 1
+        return 1 - self.late_penalty / self.earned if self.late_penalty else 1
 
     @property
     def maximum(self) -> float:
@@ -69,10 +74,18 @@ class Scoresheet:
         return sum(each.maximum for each in self.cells.values() if each.awaits_marking)
 
     def part(self, *, for_distinction: bool = False, at_best: bool = False) -> Points:
-        """The core or the rest, less its share of any late penalty."""
-        own = [p for n, p in self.cells.items() if (n in self.for_distinction) == for_distinction]
-        earned = sum(p.maximum if at_best and p.awaits_marking else p.score for p in own)
-        return replace(total(own), score=earned * self.share_kept)
+        """The core or the rest, less its share of any late penalty.
+
+        An adjustment goes to the core, and reaches the rest only once the core is used up.
+        """
+        core = [p for n, p in self.cells.items() if n not in self.for_distinction]
+        earned = sum(p.maximum if at_best and p.awaits_marking else p.score for p in core)
+        kept = earned * self.share_kept
+        score = max(kept + self.adjustment, min(kept, 0))
+        if not for_distinction:
+            return replace(total(core), score=score)
+        rest = total(p for n, p in self.cells.items() if n in self.for_distinction)
+        return replace(rest, score=rest.score * self.share_kept + kept + self.adjustment - score)
 
     @property
     def notices(self) -> list[str]:
@@ -95,7 +108,7 @@ class Scoresheet:
                 f"This was handed in {self.lateness}. The total includes a late penalty of "
                 f"{points(self.late_penalty)}."
             )
-        return notices
+        return notices + self.remarks
 
 
 def total(parts: Iterable[Points]) -> Points:
@@ -106,6 +119,21 @@ def total(parts: Iterable[Points]) -> Points:
         is_manual=any(each.is_manual for each in found),
         awaits_marking=any(each.awaits_marking for each in found),
     )
+
+
+def adjust(sheets: Collection[Scoresheet], adjustments: Sequence[Adjustment]) -> None:
+    """Share the points out among the notebooks, so that no score goes below 0."""
+    left = sum(each.points for each in adjustments)
+    for sheet in sorted(sheets, key=lambda sheet: -sheet.score):
+        sheet.adjustment = max(left, -max(sheet.score, 0))
+        left -= sheet.adjustment
+        sheet.remarks += map(described, adjustments)
+
+
+def described(adjustment: Adjustment) -> str:
+    amount, reason = points(abs(adjustment.points)), adjustment.reason
+    change = f"taken {amount} off" if adjustment.points < 0 else f"added {amount} to"
+    return f"The instructor has {change} the points for this assignment: {reason}"
 
 
 def points_for(maximum: float, part: Part | None, mark: Mark | None) -> Points:

@@ -15,10 +15,12 @@ from grader.record import formgrader, migration, submissions
 from grader.record.adopted_releases import release_to_adopt
 from grader.record.facts import History, Release
 from grader.record.identities import takes_part
+from grader.record.judging import Situation, standings_in
 from grader.record.losses import refuse_a_new_name, require_gradebook
 from grader.record.registration import register, registered_cells
 from grader.record.releases import append_release, grading_digest, has_unreleased_changes, master_of
-from grader.record.standings import Situation, Standings, standings_in
+from grader.record.roll import Roll
+from grader.record.standings import Standings
 from grader.record.store import Store
 from grader.record.submitted import adopt_attempts, place_attempts
 from grader.record.tables import Tables
@@ -94,18 +96,16 @@ class Record:
     def grading_digest(self, assignment: str) -> str:
         return grading_digest(self.course, assignment, self.history(assignment).up_to_now)
 
+    def roll(self, assignment: str, newcomers: Collection[str] = ()) -> Roll:
+        history = self.history(assignment)
+        return self._roll(history, {s: Student(s) for s in newcomers} | self.students())
+
     def standings(self, assignments: Sequence[str]) -> dict[str, Standings]:
-        histories = list(map(self.history, assignments))
-        students, names, excluded = self.students(), self.assignments(), self.course.excluded
+        histories, students = list(map(self.history, assignments)), self.students()
         situations = [
             Situation(
-                history,
+                self._roll(history, students),
                 self.grading_digest(history.name),
-                {
-                    name: student
-                    for name, student in students.items()
-                    if name not in excluded and takes_part(name, history.name, names)
-                },
                 submissions.due_date(self.gradebook, history.name),
                 submissions.extensions(self.gradebook, history.name),
             )
@@ -148,14 +148,26 @@ class Record:
         if placed := place_attempts(self.course, history, self.store):
             self.save(history, placed)
 
+    def as_stored(self, assignment: str) -> History:
+        """Quicker than `history`, as nothing is adopted. Changes to it cannot be saved."""
+        return Tables(self.gradebook).load(assignment)
+
     def digests_in_use(self) -> set[str]:
         """Those of all the stored files that any fact refers to."""
         names = self._tables.assignments("releases") | self._tables.assignments("attempts")
-        histories = list(map(Tables(self.gradebook).load, names))
+        histories = list(map(self.as_stored, names))
         attempts = [a for h in histories for each in h.dossiers.values() for a in each.attempts]
         files = [own for a in attempts for own in (a.files, a.ignored_files)]
         files += [own for h in histories for r in h.releases for own in (r.files, r.sources)]
         return {digest for own in files for digest in own.values()}
+
+    def _roll(self, history: History, students: dict[str, Student]) -> Roll:
+        assignments, excluded = self.assignments(), self.course.excluded
+
+        def is_in_it(student: str) -> bool:
+            return student not in excluded and takes_part(student, history.name, assignments)
+
+        return Roll(history, self.term, students, is_in_it)
 
     def _adopt(self, history: History) -> None:
         course, gradebook, name = self.course, self.gradebook, history.name

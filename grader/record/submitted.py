@@ -80,6 +80,7 @@ def adopt_attempts(course: Course, history: History, store: Store) -> None:
                     found,
                     receipt=_receipt_for(found, dossier),
                     has_lost_its_time=is_lost or bool(last and last.has_lost_its_time),
+                    imported_time=_imported_time_for(found, dossier),
                     outdated_time=last.outdated_time if last else None,
                     is_vouched_for=bool(last and last.is_vouched_for),
                 )
@@ -99,12 +100,22 @@ def _receipt_for(found: Attempt, dossier: Dossier) -> Receipt | None:
     receipt, last, work = dossier.receipt, dossier.attempt, set(_work_in(found).values())
     if not (receipt and last) or work == set(_work_in(last).values()):
         return receipt
-    for earlier in dossier.attempts:
-        if work and earlier.receipt and work == set(_work_in(earlier).values()):
+    for earlier in _with_the_same_work(found, dossier):
+        if earlier.receipt:
             return replace(receipt, timing=earlier.receipt.timing, is_of_earlier_work=True)
     if last.later_trouble:  # this may be the later upload, whose time is still to be collected
         return replace(receipt, timing=None, is_of_earlier_work=False, latest_time=None)
     return receipt
+
+
+def _imported_time_for(found: Attempt, dossier: Dossier) -> str | None:
+    same = _with_the_same_work(found, dossier)[-1:] or filter(None, [dossier.attempt])
+    return next((attempt.imported_time for attempt in same), None)
+
+
+def _with_the_same_work(found: Attempt, dossier: Dossier) -> list[Attempt]:
+    work = set(_work_in(found).values())
+    return [each for each in dossier.attempts if work and work == set(_work_in(each).values())]
 
 
 def _work_in(attempt: Attempt) -> dict[str, str]:

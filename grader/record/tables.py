@@ -23,7 +23,7 @@ from sqlalchemy import (
 )
 
 from grader.basics.errors import CourseError
-from grader.record.facts import Attempt, History, Mark, Release, Result
+from grader.record.facts import Attempt, History, Listing, Mark, Release, Result
 
 FORMAT = 1
 SCHEMA = MetaData()
@@ -33,6 +33,7 @@ KINDS: dict[str, TypeAdapter[Any]] = {
     "attempts": TypeAdapter(Attempt),
     "results": TypeAdapter(Result),
     "marks": TypeAdapter(Mark),
+    "listings": TypeAdapter(Listing),
 }
 TABLES = {
     kind: Table(
@@ -59,7 +60,8 @@ class Tables:
     def __init__(self, gradebook: Gradebook) -> None:
         self._engine, self._db = gradebook.engine, gradebook.db
         self._saved: dict[tuple[str, str, str], list[Any]] = defaultdict(list)
-        has_version = inspect(self._engine).has_table(VERSION.name)
+        self._present = set(inspect(self._engine).get_table_names())
+        has_version = VERSION.name in self._present
         version = self._db.scalar(select(VERSION.c.version)) if has_version else None
         if version not in (None, FORMAT):
             raise CourseError(
@@ -68,8 +70,10 @@ class Tables:
         self.exist = version is not None
 
     def create(self) -> None:
-        if not self.exist:
+        if not self._present.issuperset(SCHEMA.tables):
             SCHEMA.create_all(self._engine)
+            self._present.update(SCHEMA.tables)
+        if not self.exist:
             for index in BY_NOTEBOOK:
                 index.create(self._engine, checkfirst=True)
             self._db.execute(insert(VERSION), {"version": FORMAT})
@@ -87,7 +91,7 @@ class Tables:
 
     def load(self, assignment: str) -> History:
         history = History(assignment)
-        for kind, table in TABLES.items() if self.exist else ():
+        for kind, table in ((k, t) for k, t in TABLES.items() if t.name in self._present):
             query = select(table.c.student_id, table.c.fact).filter_by(assignment=assignment)
             for student, text in self._db.execute(query.order_by(table.c.id)):
                 try:
@@ -124,6 +128,7 @@ def _lists(history: History, students: Collection[str]) -> Iterator[tuple[str, s
         yield student, "attempts", [each for each in dossier.attempts if not each.trouble]
         yield student, "results", dossier.results
         yield student, "marks", dossier.marks
+        yield student, "listings", dossier.listings
 
 
 def _as_text(kind: str, fact: object) -> str:

@@ -36,7 +36,8 @@ class Question:
     exercise: str
     guide: str
     """The model answer and the rubric, in Markdown."""
-    waiting: list[Student] = field(default_factory=list)
+    waiting: dict[str, Student] = field(default_factory=dict)
+    """Under whom the formgrader has each answer. A group's is there once."""
 
 
 @dataclass
@@ -82,8 +83,9 @@ class Analysis:
 def analyse(record: Record, standings: Standings) -> Analysis:
     course, analysis = record.course, _outline(record, standings)
     mistaken: dict[tuple[str, str], list[Student]] = defaultdict(list)
+    students = record.students()
     for standing in standings.each:
-        folder = course.folder("autograded", analysis.name, standing.student.id)
+        folder = course.folder("autograded", analysis.name, standing.filed_under)
         hints = {name: _hints(folder, name, standing) for name in standing.sheets}
         untouched = 0
         for exercise in analysis.exercises if standing.sheets else []:
@@ -97,14 +99,16 @@ def analyse(record: Record, standings: Standings) -> Analysis:
             for text in {hint["text"] for hint in told if hint["kind"] == Fault.MISTAKE}:
                 mistaken[exercise.title, text].append(standing.student)
             for name in (name for name, mark in marks.items() if mark.awaits_marking):
-                analysis.questions[exercise.notebook, name].waiting.append(standing.student)
+                waiting = analysis.questions[exercise.notebook, name].waiting
+                waiting[standing.filed_under] = students[standing.filed_under]
         if reasons := list(_reasons(analysis, standing, untouched)):
             analysis.attention.append((standing.student, reasons))
     places = {exercise.title: place for place, exercise in enumerate(analysis.exercises)}
     for title, text in sorted(mistaken, key=lambda key: (-len(mistaken[key]), places[key[0]])):
-        students = mistaken[title, text]
         name, *advice = FIRST_SENTENCE.split(text, maxsplit=1)
-        analysis.misconceptions.append(Misconception(title, name, "".join(advice), students))
+        analysis.misconceptions.append(
+            Misconception(title, name, "".join(advice), mistaken[title, text])
+        )
     return analysis
 
 
@@ -156,7 +160,7 @@ def _reasons(analysis: Analysis, standing: Standing, untouched: int) -> Iterator
     standings = analysis.standings
     if standing.status is Status.MISSING:
         yield "Handed in nothing."
-    elif standing.status not in (Status.GRADED, Status.AWAITING_MARKING):
+    elif standing.status not in (Status.GRADED, Status.AWAITING_MARKING, Status.EXCUSED):
         yield f"{standing.status.capitalize()}. {standing.note}"
     if not standing.sheets:
         return
@@ -171,6 +175,6 @@ def _reasons(analysis: Analysis, standing: Standing, untouched: int) -> Iterator
     if untouched and untouched >= MANY_UNTOUCHED * core:
         yield f"Left {untouched} of {count(core, 'exercise')} untouched."
     if standing.lateness.is_late:
-        lost = standing.earned - standing.score
+        lost = standing.late_penalty
         cost = f" (−{points(lost)} points)" if lost else ""
         yield f"Handed in {standing.lateness}{cost}."

@@ -1,6 +1,6 @@
 """`course report`: one offline page on how the class did."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -30,10 +30,9 @@ def write_report(record: Record, assignments: Sequence[str], path: Path) -> None
 
 def _summary(analysis: Analysis) -> dict[str, object]:
     standings, final = analysis.standings, analysis.final
-    statuses = Counter(standing.status for standing in standings.each)
     return {
-        "students": len(standings.each),
-        "handed_in": len(standings.each) - statuses[Status.MISSING],
+        "students": sum(each.status is not Status.EXCUSED for each in standings.each),
+        "handed_in": sum(map(len, standings.by_work.values())),
         "final": len(final),
         "passed": sum(map(standings.passes, final)),
         "median": median(standing.score for standing in final) if final else None,

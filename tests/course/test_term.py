@@ -7,6 +7,7 @@ import pytest
 from tests.lms_files import ADA, LATE, NAMESAKE, Canvas, Moodle, work
 
 DUE = '[due]\nquiz = "2030-01-31 17:00"\n'
+STRICT = 'overrule_lms = ["quiz"]\n'
 DAILY = "[late]\npercent_per_day = 10\n"
 
 
@@ -43,7 +44,7 @@ def results(pair, settings):
         (DAILY + "zero_after_days = 1", ["8.0", "0.0"]),
         ("[late]\npercent_per_day = 70", ["8.0", "0.0"]),
         (DAILY + '[due]\nquiz = "2030-01-31"', ["8.0", "7.2"]),
-        (DAILY + "[due]\nquiz = 2030-01-31T16:20:00", ["7.2", "6.4"]),
+        (STRICT + DAILY + "[due]\nquiz = 2030-01-31T16:20:00", ["7.2", "6.4"]),
         (DAILY + 'grace_minutes = 10\n[due]\nquiz = "2030-01-31 16:20"', ["8.0", "6.4"]),
         (DAILY + f'[extensions.quiz]\n"{LATE.email}" = "2030-02-01 19:00"', ["8.0", "8.0"]),
         (DAILY + DUE + '[extensions]\nquiz."Зоя O\'Made_Up" = "2030-02-01 12:00"', ["8.0", "7.2"]),
@@ -58,7 +59,10 @@ def results(pair, settings):
         ),
         (DAILY + DUE + '[extensions]\nquiz."a typo" = "2030-02-09"', ["8.0", "on hold"]),
         (
-            'time_zone = "Europe/Berlin"\n' + DAILY + '[due]\nquiz = "2030-01-31 15:00 UTC"',
+            STRICT
+            + 'time_zone = "Europe/Berlin"\n'
+            + DAILY
+            + '[due]\nquiz = "2030-01-31 15:00 UTC"',
             ["7.2", "6.4"],
         ),
     ],
@@ -136,6 +140,22 @@ def test_every_example_in_a_new_file_works(pair):
         ('[added_exercises]\nquiz = "full"', 'Write "full points" or "no points".'),
         ('time_zone = "Berlin"', "Europe/Berlin"),
         ('[extensions]\nquiz = "2030-01-31"', '"assignment"."student"'),
+        ('overrule_lms = ["quizz"]', "overrule_lms is 'quizz'. Choose from: lab, quiz"),
+        ("overrule_lms = true", "Write a list in brackets"),
+        ('[groups]\nquiz = ["ada", "bo"]', '"assignment"."group" = ["student", '),
+        ('[groups]\nquiz.A = "ada, bo"', "[groups] quiz A has the wrong form"),
+        ('[groups]\nquiz.A = ["Ada Made-Up"]', "fits no student or several"),
+        ('[groups]\nquiz.A = ["../ada"]', "fits no student or several"),
+        ('[groups]\nquiz.A = ["x", "y"]\nquiz.B = ["x"]', "x is in both A and B for quiz"),
+        ('[group_uploads]\nquiz.A = "x"', "'A', which is no group in quiz"),
+        ('[groups]\nquiz.A = ["x"]\n[group_uploads]\nquiz.A = "x"', "has handed in nothing for A"),
+        ('[excused]\nquiz = "ada"', '"assignment" = ["student", '),
+        ('[excused]\nquiz = ["typo"]', "[excused] in term.toml has 'typo'"),
+        ("[adjustments]\nquiz.x = -2", "{ points = -2, reason"),
+        ("[adjustments]\nquiz.x = { points = -2 }", "{ points = -2, reason"),
+        ('[adjustments]\nquiz.x = { points = nan, reason = "So." }', "{ points = -2, reason"),
+        ('[adjustments]\nquiz.x = { points = 1, reason = " " }', "Write some text"),
+        ('[adjustments]\nquiz.x = { points = 1, reason = "So." }', "has 'x', which fits no"),
         ('[extensions.quiz]\nada.made-up = "2030-01-31"', "an id in quotes"),
     ],
 )

@@ -19,12 +19,15 @@ def test_it_goes_from_a_moodle_download_to_the_worksheet_the_zip_and_the_report(
         assert told in output
     named = [Path(line.split()[-1]) for line in output.split("Files to open\n")[1].split("\n")[:5]]
     assert all(path.is_file() for path in named)
-    *_, archive, worksheet, report = named
+    *_, worksheet, archive, report = named
     with worksheet.open(encoding="utf-8-sig", newline="") as file:
         grades = [float(row["Grade"]) for row in csv.DictReader(file) if row["Grade"]]
     assert len(grades) == 8
     assert 100 >= max(grades) > 90 > 60 > min(grades) > 0
-    assert len(unzipped(archive.read_bytes())) == 10
+    assert len(unzipped(archive.read_bytes())) == 9
+    with (folder / "exports" / "term.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, second = (row for row in csv.DictReader(file) if row["group"] == "Made-up pair")
+    assert float(first["score"]) - 1 == float(second["score"])
     assert 'class="listing misconceptions"' in report.read_text(encoding="utf-8")
 
 

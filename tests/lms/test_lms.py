@@ -6,17 +6,24 @@ import shutil
 import nbformat
 import pytest
 
-from tests.lms_files import ABSENT, ADA, CLASS, LATE, MING, NAMESAKE, Canvas, Moodle, unzipped, work
+from tests.lms_files import (
+    ABSENT,
+    ADA,
+    CLASS,
+    LATE,
+    MING,
+    NAMESAKE,
+    Canvas,
+    Moodle,
+    returned,
+    unzipped,
+    work,
+)
 from tests.tiny_course import zipped
 
 SQUARED = "def double(x):\n    return x * x"
 moodle, canvas = Moodle(), Canvas()
 both = pytest.mark.parametrize("lms", [moodle, canvas], ids=["Moodle", "Canvas"])
-
-
-def returned(tiny, assignment="lab"):
-    tiny.run("feedback", assignment)
-    return unzipped((tiny.folder / "feedback" / f"{assignment}.zip").read_bytes())
 
 
 def resubmitted():
@@ -41,17 +48,18 @@ def test_two_assignments_go_there_and_back(pair, lms):
     again = {ADA: right, NAMESAKE: wrong, MING: right, LATE: right}
     rows = resubmitted() if lms is moodle else True
     assert "1 collected, 3 unchanged" in lms.collect(pair, again, day=2, rows=rows)
-    assert lms.filled(pair)[-5 - (lms is canvas)][lms.grade_column("lab")] == ""
+    assert lms.id(ADA) not in lms.grades(pair)
     quizzes = {ADA: work(pair, "quiz", half="half = abs"), NAMESAKE: work(pair, "quiz", cube="")}
     lms.collect(pair, quizzes | {MING: work(pair, "quiz"), LATE: b"%PDF"}, "quiz", status=1)
     pair.run("grade", status=1)
 
     assert students(pair) == [lms.id(person) for person in CLASS[:4]]
     for name, grades in {"lab": ["16", "12", "", "8", ""], "quiz": ["4.5", "13.5", "18"]}.items():
-        expected = lms.rows(name)
-        for row, grade in zip(expected[1 if lms is moodle else 3 :], grades, strict=False):
-            row[lms.grade_column(name)] = grade
-        assert lms.filled(pair, name) == expected
+        expected = {lms.id(p): grade for p, grade in zip(CLASS, grades, strict=False) if grade}
+        assert lms.grades(pair, name) == expected
+        if lms is moodle:
+            rows = [[*row[:4], expected.get(row[2], row[4]), *row[5:]] for row in lms.rows(name)]
+            assert lms.filled(pair, name) == rows
     columns = ("status", "core", "distinction", "passed")
     assert [tuple(row[column] for column in columns) for row in pair.exported()] == [
         ("graded", "8.0", "0.0", "yes"),
@@ -79,8 +87,6 @@ def test_two_assignments_go_there_and_back(pair, lms):
     if lms is canvas:
         for text in texts.values():
             nbformat.validate(nbformat.reads(text, 4))
-        rows = pair.exported(*lms.roster(pair, lms.rows()))
-        assert (rows[2]["Lab (5678)"], rows[2]["Quiz (5679)"]) == ("16", "4.5")
 
 
 def test_a_zip_whose_marks_are_outdated_does_not_outlast_an_export(tiny):
@@ -216,12 +222,10 @@ def marked(released_pair, tmp_path_factory):
     return made
 
 
-def test_an_excused_student_stays_so_and_a_name_stays_text(marked):
+def test_a_name_stays_text(marked):
     rows = canvas.rows()
-    rows[3][0], rows[3][6], rows[4][6] = "=1+1, Ada", "EX", "11.00"
-    filled = canvas.filled(marked, "quiz", rows)
-    assert [row[6] for row in filled[3:6]] == ["EX", "11.00", "18"]
-    assert filled[3][0] == "'=1+1, Ada"
+    rows[3][0] = "=1+1, Ada"
+    assert canvas.filled(marked, "quiz", rows)[1][0] == "'=1+1, Ada"
 
 
 def test_a_column_with_another_title_is_asked_for_and_can_be_named(marked, tmp_path):
@@ -230,12 +234,12 @@ def test_a_column_with_another_title_is_asked_for_and_can_be_named(marked, tmp_p
     told = tiny.run("export", "quiz", *canvas.roster(tiny, rows), "--to", "x.csv", status=1)
     assert "Week 2 (5679); Essay (5680). Under [canvas] in term.toml" in told
     only_one = [[*row[:5], row[6]] for row in rows]
-    assert canvas.filled(tiny, "quiz", only_one)[2][5] == "18"
+    assert canvas.filled(tiny, "quiz", only_one)[1][5] == "18"
     only_one[3][5] = "3.00"
     roster = canvas.roster(tiny, only_one)
     assert "Which column" in tiny.run("export", "quiz", *roster, "--to", "x.csv", status=1)
     tiny.set_term('[canvas]\nquiz = "week 2"')
-    assert canvas.filled(tiny, "quiz", rows)[3][6] == "18"
+    assert canvas.filled(tiny, "quiz", rows)[1][5] == "18"
 
 
 def test_a_student_who_is_not_in_the_file_is_named(marked):

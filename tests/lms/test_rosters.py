@@ -56,7 +56,10 @@ def test_a_spreadsheets_copy_gives_the_same_result(graded, saved):
 
 def test_canvas_gets_its_columns_back_in_its_own_order(released_pair, tmp_path):
     pair, rows = released_pair.copy_to(tmp_path), canvas.rows()
-    assert canvas.filled(pair, rows=[[*row[2:], row[1], row[0]] for row in rows]) == rows
+    canvas.collect(pair, {ADA: work(pair, "quiz")}, "quiz")
+    pair.run("grade")
+    filled = canvas.filled(pair, "quiz", [[*row[2:], row[1], row[0]] for row in rows])
+    assert filled == [[*rows[0][:5], "Quiz (5679)"], [*rows[3][:5], "18"]]
 
 
 def in_german():

@@ -1,13 +1,14 @@
 """What the grades of a small course should be. It shares no code with the grader.
 
 The lesson asks for a function that doubles, for an essay, and sometimes for a function that
-negates. Times are hours since the term began.
+negates. Two of the students may work as a pair. Times are hours since the term began.
 """
 
 import math
 from dataclasses import dataclass, field, replace
 
 PERCENT_PER_DAY = 10
+DUE_IN_MOODLE = 45
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Student:
     results: dict = field(default_factory=dict)
     marks: dict = field(default_factory=dict)
     extension: int = 0
+    adjustment: int = 0
+    is_excused: bool = False
 
 
 @dataclass
@@ -77,6 +80,10 @@ class Term:
     students: dict
     releases: list
     due: int
+    overrules_moodle: bool = False
+    pair: tuple = ()
+    chosen: str | None = None
+    """The member of the pair whose upload counts, if the instructor has said so."""
 
     @property
     def lesson(self):
@@ -104,32 +111,77 @@ class Term:
         out_of, result = self.lesson.points[cell], student.results[cell]
         student.marks[cell] = Mark(cell, points, comment, out_of, result)
 
+    def partners(self, name):
+        return self.pair if name in self.pair else (name,)
+
+    def uploaders(self, name):
+        """Those whose work may count for this student."""
+        names = [self.chosen] if self.chosen in self.partners(name) else self.partners(name)
+        return [each for each in names if self.students[each].work]
+
+    def worth_grading(self):
+        counting = (name for name, student in self.students.items() if not student.is_excused)
+        return {uploader for name in counting for uploader in self.uploaders(name)}
+
+    def has_a_scoresheet(self, name):
+        status, _ = self.standing(name)
+        copies = [self.students[each] for each in self.uploaders(name)]
+        return status not in ("missing", "not graded", "excused") and not self._differ(copies)
+
     def standing(self, name):
         """The status, and the score if that is final."""
-        student = self.students[name]
-        if student.work is None:
+        student, copies = self.students[name], [self.students[n] for n in self.uploaders(name)]
+        if student.is_excused:
+            return "excused", None
+        if not copies:
             return "missing", None
-        if student.graded != self._basis(student):
+        if any(copy.graded != self._basis(copy) for copy in copies):
             return "not graded", None
-        scores = {cell: self._score(student, cell) for cell in self.lesson.points}
-        never_saw_it = self.lesson.has_negating and not student.work.lesson.has_negating
-        if never_saw_it and "test-negate" not in student.marks:
+        if self._differ(copies):
+            return "on hold", None
+        scores = {cell: self._score(copies, cell) for cell in self.lesson.points}
+        if self._never_saw_negating(copies[0]) and not self._has_a_mark(copies, "test-negate"):
+            return "on hold", None
+        automatic = {cell: score or 0 for cell, (_, score) in copies[0].results.items()}
+        earned = sum(automatic[cell] if score is None else score for cell, score in scores.items())
+        hour = min(copy.work.hour for copy in copies)
+        lost = earned * _share_lost(hour - max(self.due, student.extension))
+        # Moodle drops the minutes, so work that is just two days late there may be in its third.
+        in_moodle = hour - DUE_IN_MOODLE + (hour > DUE_IN_MOODLE)
+        if lost > earned * _share_lost(in_moodle) and not self.overrules_moodle:
             return "on hold", None
         if None in scores.values():
             return "awaiting marking", None
-        days = math.ceil(max(student.work.hour - max(self.due, student.extension), 0) / 24)
-        return "graded", sum(scores.values()) * max(1 - days * PERCENT_PER_DAY / 100, 0)
+        return "graded", max(earned - lost + student.adjustment, 0)
 
-    def _score(self, student, cell):
-        out_of, mark = self.lesson.points[cell], student.marks.get(cell)
-        if out_of == 0:
+    def _differ(self, copies):
+        answers = {(str(copy.results), self._never_saw_negating(copy)) for copy in copies}
+        has_other_marks = any(len(self._given(copies, cell)) > 1 for cell in self.lesson.points)
+        return len(answers) > 1 or has_other_marks
+
+    def _never_saw_negating(self, student):
+        return self.lesson.has_negating and not student.work.lesson.has_negating
+
+    def _score(self, copies, cell):
+        if self.lesson.points[cell] == 0:
             return 0
-        if mark is None:
-            return student.results[cell][1]
-        return (
-            mark.points if (mark.out_of, mark.result) == (out_of, student.results[cell]) else None
-        )
+        if not self._has_a_mark(copies, cell):
+            return copies[0].results[cell][1]
+        return min(self._given(copies, cell), default=None)
+
+    def _has_a_mark(self, copies, cell):
+        return any(cell in copy.marks for copy in copies)
+
+    def _given(self, copies, cell):
+        """The points of the marks that still hold."""
+        now = (self.lesson.points[cell], copies[0].results[cell])
+        marks = filter(None, (copy.marks.get(cell) for copy in copies))
+        return {mark.points for mark in marks if (mark.out_of, mark.result) == now}
 
     def _basis(self, student):
         seen_by_students = frozenset(replace(lesson, hidden_input=0) for lesson in self.releases)
         return student.work, student.has_later_blank, self.lesson, seen_by_students
+
+
+def _share_lost(hours_late):
+    return min(math.ceil(max(hours_late, 0) / 24) * PERCENT_PER_DAY / 100, 1)

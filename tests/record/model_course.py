@@ -8,7 +8,7 @@ from nbformat.v4 import new_markdown_cell
 
 from grader.demo.samples import answered
 from tests.lms_files import as_csv
-from tests.record.model import PERCENT_PER_DAY
+from tests.record.model import DUE_IN_MOODLE, PERCENT_PER_DAY
 from tests.tiny_course import DOUBLE, cell, notebook, solution, zipped
 
 NEGATE = "def negate(x):\n    return -x"
@@ -71,16 +71,25 @@ def worksheet_of(term):
     rows = [[*header, "Last modified (submission)"]]
     for number, (name, student) in enumerate(term.students.items(), 1):
         time = f"{time_at(student.in_lms.hour):%Y-%m-%d %H:%M}" if student.in_lms else "-"
-        rows.append([f"Participant {number}", name, name, "Submitted", "", MOODLE_MAXIMUM, time])
+        late = student.in_lms.hour - DUE_IN_MOODLE if student.in_lms else 0
+        status = "Submitted" + f" - {late // 24} days {late % 24} hours late" * (late > 0)
+        rows.append([f"Participant {number}", name, name, status, "", MOODLE_MAXIMUM, time])
     return as_csv(rows)
 
 
 def settings_of(term):
     extended = {name: each.extension for name, each in term.students.items() if each.extension}
+    adjusted = {name: each.adjustment for name, each in term.students.items() if each.adjustment}
+    excused = [name for name, each in term.students.items() if each.is_excused]
     return "\n".join(
         [
+            'overrule_lms = ["lab"]' * term.overrules_moodle,
             f'time_zone = "UTC"\n[late]\npercent_per_day = {PERCENT_PER_DAY}',
             f'[due]\nlab = "{time_at(term.due)}"\n[extensions.lab]',
             *(f'{name} = "{time_at(hour)}"' for name, hour in extended.items()),
+            f"[groups]\nlab.Pair = {json.dumps(term.pair)}\n[excused]\nlab = {json.dumps(excused)}",
+            f'[group_uploads]\nlab.Pair = "{term.chosen}"' * bool(term.chosen),
+            "[adjustments.lab]",
+            *(f'{name} = {{ points = {n}, reason = "Why." }}' for name, n in adjusted.items()),
         ]
     )

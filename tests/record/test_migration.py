@@ -35,7 +35,8 @@ def old(tmp_path):
 
 
 def without_notes(rows):
-    return [{**row, "note": ""} for row in rows]
+    """And without the columns that the old export lacks."""
+    return [{**row, "note": "", "group": "", "adjustment": ""} for row in rows]
 
 
 @pytest.fixture

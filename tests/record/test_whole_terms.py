@@ -15,8 +15,10 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from grader.course.folder import Course
 from grader.engine.master import Master
-from grader.record import lateness, releases, scoresheets
+from grader.record import lateness, releases, roll, scoresheets
+from grader.record.session import open_record
 from helpers import run_size
 from tests.killing import Killed, killed_at
 from tests.lms_files import unzipped
@@ -25,12 +27,13 @@ from tests.support import full_only, history_in, master_in
 from tests.tiny_course import TinyCourse
 
 NAMES = ("ada", "bo", "cy")
-TERMS, SHARES, STEPS = run_size(300, quick=12), run_size(6, quick=2), 8
+TERMS, SHARES, STEPS = run_size(300, quick=12), run_size(6, quick=2), 9
 COLLECT = ("collect", "lab", "download.zip", "--roster", "roster.csv")
 
 students = st.sampled_from(NAMES)
 usually = st.sampled_from([True, True, False])
 kills = st.one_of(st.none(), st.none(), st.integers(1, 40))
+pairs = st.sampled_from([("ada", "cy"), ("bo", "cy"), ("ada", "bo"), ()])
 hours = st.sampled_from([10, 45, 100, 400])
 edits = st.sampled_from(
     [
@@ -51,10 +54,10 @@ class Player:
     def __init__(self, folder):
         self.source = model.Lesson()
         self.course = TinyCourse.create(folder, model_course.source_of(self.source))
-        self.term = model.Term({name: model.Student() for name in NAMES}, [], due=45)
+        self.term = model.Term({name: model.Student() for name in NAMES}, [], model.DUE_IN_MOODLE)
         self.blanks, self.hour, self.kept_marks = {}, 0, set()
         self.was_grading_killed = False
-        self.write_dates()
+        self.write_settings()
         self.release()
 
     def move_to(self, folder):
@@ -62,7 +65,7 @@ class Player:
         made = shutil.copytree(self.course.folder, folder, copy_function=shutil.copyfile)
         self.course = TinyCourse(made)
 
-    def write_dates(self):
+    def write_settings(self):
         self.course.set_term(model_course.settings_of(self.term))
 
     def run(self, command, kill):
@@ -105,9 +108,13 @@ class Player:
 
     def grade(self, kill=None):
         self.was_grading_killed = not self.run(["grade"], kill)
-        standings = self.course.standings() if self.was_grading_killed else {}
-        for name in (name for name in NAMES if standings.get(name) != "not graded"):
-            self.term.grade(name)
+        for name in self.term.worth_grading():
+            if not self.was_grading_killed or self.has_a_result(name):
+                self.term.grade(name)
+
+    def has_a_result(self, name):
+        with open_record(Course.open(self.course.folder), is_writable=False) as record:
+            return record.history("lab").of(name).result_for(record.grading_digest("lab"))
 
     def mark(self, name, cell, share):
         out_of, student = self.term.lesson.points.get(cell), self.term.students[name]
@@ -205,10 +212,35 @@ class WholeTerm(RuleBasedStateMachine):
         for name in sorted(names):
             self.player.mark(name, cell, share)
 
-    @rule(due=hours, name=students, extension=st.one_of(hours, st.just(0)))
-    def change_the_dates(self, due, name, extension):
+    @rule(due=hours, name=students, extension=st.one_of(hours, st.just(0)), overrules=usually)
+    def change_the_dates(self, due, name, extension, overrules):
         self.term.due, self.term.students[name].extension = due, extension
-        self.player.write_dates()
+        self.term.overrules_moodle = overrules
+        self.player.write_settings()
+
+    @rule(pair=pairs, chosen=st.one_of(st.none(), students), grades=usually)
+    def change_the_groups(self, pair, chosen, grades):
+        self.term.pair = pair
+        self.term.chosen = chosen if chosen in pair and self.term.students[chosen].work else None
+        self.player.write_settings()
+        if grades:
+            self.player.grade()
+
+    @rule(pair=pairs.filter(bool), kill=kills)
+    def hand_in_a_partners_answers(self, pair, kill):
+        self.term.pair, self.term.chosen = pair, None
+        self.player.write_settings()
+        if work := self.term.students[pair[0]].work:
+            answers = {name: getattr(work, name) for name in ("doubles_below", "essay", "negates")}
+            self.player.upload(pair[1], work.lesson, **answers)
+            self.player.collect()
+            self.player.grade(kill)
+
+    @rule(name=students, is_excused=st.booleans(), adjustment=st.sampled_from([0, 2, -1, -50]))
+    def make_an_exception(self, name, is_excused, adjustment):
+        student = self.term.students[name]
+        student.is_excused, student.adjustment = is_excused, adjustment
+        self.player.write_settings()
 
     @rule(kill=st.integers(1, 12), command=st.sampled_from(["feedback", "report", "status"]))
     def copy_the_course_after_a_kill(self, kill, command):
@@ -243,10 +275,9 @@ class WholeTerm(RuleBasedStateMachine):
         if (folder / "lab.zip").exists() or (is_fresh and pages):
             zipped = unzipped((folder / "lab.zip").read_bytes())
             assert all(page.decode() == pages[n.partition("_")[0]] for n, page in zipped.items())
-            assert len(zipped) == len(pages) or not is_fresh
-        scored = {
-            n for n, (status, _) in expected.items() if status not in ("missing", "not graded")
-        }
+            in_moodle = {name for name in pages if self.term.students[name].collected}
+            assert len(zipped) == len(in_moodle) or not is_fresh
+        scored = set(filter(self.term.has_a_scoresheet, NAMES))
         assert set(pages) == scored if is_fresh else set(pages) <= scored
         for name, page in pages.items():
             status, score = expected[name]
@@ -256,8 +287,8 @@ class WholeTerm(RuleBasedStateMachine):
             if status == "graded":
                 total = re.search(r'class="total"><strong>(.*?)<', page)[1]
                 assert float(total) == pytest.approx(score, abs=0.0051)
-            student = self.term.students[name]
-            if status == "graded" and (mark := student.marks.get("why")):
+            student, *copies = (self.term.students[each] for each in self.term.uploaders(name))
+            if status == "graded" and not copies and (mark := student.marks.get("why")):
                 assert (mark.comment in html.unescape(page)) == (
                     mark.result == student.results["why"]
                 )
@@ -267,7 +298,8 @@ class WholeTerm(RuleBasedStateMachine):
         page = (self.player.course.folder / "exports" / "report.html").read_text()
         handed_in, passed, median, _ = re.findall(r"<dd>(.*?)(?: <small>of (.*?)<|</dd>)", page)
         finals = [score for status, score in expected.values() if status == "graded"]
-        assert int(handed_in[0]) == sum(status != "missing" for status, _ in expected.values())
+        statuses = [status for status, _ in expected.values() if status != "excused"]
+        assert handed_in == (str(len(statuses) - statuses.count("missing")), str(len(statuses)))
         passes = sum(score >= 0.75 * maximum - 1e-9 for score in finals)
         assert passed == (str(passes), str(len(finals)))
         if finals:
@@ -275,11 +307,12 @@ class WholeTerm(RuleBasedStateMachine):
 
     def check_worksheet(self, expected, maximum):
         for row in self.player.course.exported("lab", "--roster", "roster.csv", to="filled.csv"):
-            student, (_, score) = self.term.students[row["Username"]], expected[row["Username"]]
-            if score is None or student.in_lms != student.collected:
+            _, score = expected[row["Username"]]
+            partners = (self.term.students[name] for name in self.term.partners(row["Username"]))
+            if score is None or any(each.in_lms != each.collected for each in partners):
                 assert row["Grade"] == ""
             else:
-                scaled = score / (maximum or 1) * model_course.MOODLE_MAXIMUM
+                scaled = min(score / (maximum or 1), 1) * model_course.MOODLE_MAXIMUM
                 assert float(row["Grade"]) == pytest.approx(scaled, abs=0.0051)
 
 
@@ -324,6 +357,14 @@ def let_an_extension_replace_a_later_due_date(patch):
     patch.setattr(lateness.Deadlines, "lateness", faulty)
 
 
+def give_a_whole_group_what_one_member_was_granted(patch):
+    patch.setattr(roll.Roll, "meant_by", lambda roll, name: roll.places_of(name))
+
+
+def forget_who_is_excused(patch):
+    patch.setattr(roll.Roll, "excused", frozenset())
+
+
 @full_only
 @pytest.mark.parametrize(
     "fault",
@@ -332,6 +373,8 @@ def let_an_extension_replace_a_later_due_date(patch):
         keep_marks_when_the_points_change,
         keep_a_tests_mark_when_the_answer_changes,
         let_an_extension_replace_a_later_due_date,
+        give_a_whole_group_what_one_member_was_granted,
+        forget_who_is_excused,
     ],
 )
 def test_the_model_notices_a_fault_that_is_put_back(play, monkeypatch, fault):

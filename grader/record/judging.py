@@ -1,0 +1,239 @@
+"""From the facts and the term's rules to each student's standing.
+
+This is the only place that decides whether a score is final. It reads no file and no database.
+"""
+
+import math
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from grader.basics.wording import TERM_FILE, points, some
+from grader.course.late_rule import Penalty, needs_the_time
+from grader.course.students import Student
+from grader.course.term import Credit, Term
+from grader.engine.recognition import REFUSAL_FILE
+from grader.lms.model import ANONYMOUS
+from grader.record.facts import Attempt, Dossier, Result
+from grader.record.group_work import CountedWork, GroupWork, quoted
+from grader.record.identities import number_in
+from grader.record.lateness import Deadlines, Lateness
+from grader.record.roll import Roll
+from grader.record.scoresheets import Scoresheet, adjust, scoresheets
+from grader.record.standings import Standing, Standings, Status
+
+NOT_GRADED = "Run `course grade`."
+
+
+@dataclass(frozen=True)
+class Situation:
+    """An assignment's facts, with what else about the course bears on them."""
+
+    roll: Roll
+    grading_digest: str
+    """What a result must have been graded with, to be current."""
+    due: datetime | None
+    extra_time: Mapping[str, timedelta]
+    """This and `due` are from nbgrader's own tables."""
+
+
+def standings_in(
+    situations: Sequence[Situation], term: Term, rule: Penalty | None
+) -> dict[str, Standings]:
+    """Every student's standing in each of the assignments."""
+    return {each.roll.history.name: _Judge(each, term, rule).standings() for each in situations}
+
+
+class _Judge:
+    def __init__(self, situation: Situation, term: Term, rule: Penalty | None) -> None:
+        roll, name = situation.roll, situation.roll.history.name
+        self._roll, self._history, self._name = roll, roll.history, name
+        self._term, self._rule, self._digest = term, rule, situation.grading_digest
+        self._deadlines = Deadlines(roll, term, situation.due, situation.extra_time)
+        self._work = GroupWork(roll, term, self._digest)
+        self._needs_the_time = bool(rule and needs_the_time(rule))
+        attempts = self._history.attempts
+        self._moved = {a.digest: s for s, a in attempts.items() if s in self._history.absent}
+        excused, adjustments = term.excused.get(name, []), term.adjustments.get(name, {})
+        if attempts:  # until then, the course may not know its students
+            roll.require_known(excused, f"[excused] in {TERM_FILE}")
+            roll.require_known(adjustments, f"[adjustments] in {TERM_FILE}")
+        self._adjustments = roll.by_student(adjustments)
+
+    def standings(self) -> Standings:
+        students = sorted((self._roll.people | self._roll.memberless).items())
+        each = [replace(self._standing(one), group=self._roll.group_of(s)) for s, one in students]
+        counting = (s.student.id for s in each if s.status is not Status.EXCUSED)
+        to_grade = {place for student in counting for place in self._work.of(student).to_grade}
+        release, due = self._history.release, self._deadlines.due
+        return Standings(self._name, release, each, to_grade, due, self._term.pass_mark)
+
+    def _standing(self, student: Student) -> Standing:
+        if student.id in self._roll.excused:
+            return Standing(student, Status.EXCUSED)
+        work = self._work.of(student.id)
+        if not work.to_grade:
+            doubt = "" if self._roll.group_of(student.id) and not self._is_anonymous else self._lost
+            return Standing(student, Status.ON_HOLD if doubt else Status.MISSING, doubt)
+        place = work.to_grade[0]
+        if not work.doubt:
+            return replace(self._by_work(student, place, work), filed_under=place)
+        if any(map(self._is_waiting, work.to_grade)):
+            return Standing(student, Status.NOT_GRADED, NOT_GRADED, filed_under=place)
+        return Standing(student, Status.ON_HOLD, work.doubt, filed_under=place)
+
+    def _by_work(self, student: Student, place: str, work: CountedWork) -> Standing:
+        dossier = self._dossier(place)
+        attempt, result = dossier.attempt, dossier.result_for(self._digest)
+        if attempt is None:
+            advice = "Put it back from your backup, or collect it again."
+            return Standing(student, Status.ON_HOLD, f"{self._is_gone(place)} {advice}")
+        if cause := attempt.trouble or (result and result.refusal):
+            return Standing(student, Status.UNREADABLE, cause)
+        if result is None and place in self._history.absent:
+            return Standing(student, Status.ON_HOLD, " ".join(self._holds(place, attempt)))
+        if result is None:
+            return Standing(student, Status.NOT_GRADED, NOT_GRADED)
+        if whose := self._whose(student.id):
+            return Standing(student, Status.ON_HOLD, whose)
+        sheets = scoresheets(self._history.release, result, self._work.marks(work))
+        copies = {p: each for p in work.copies if (each := self._dossier(p).attempt)}
+        holds = [hold for each in copies.items() for hold in self._holds(*each)]
+        holds.append(self._settle_unseen(sheets, result))
+        lateness, doubt = self._apply_late_rule(student.id, list(copies.values()), sheets)
+        holds.append(doubt)
+        adjust(sheets.values(), self._adjustments.get(student.id, []))
+        for sheet in sheets.values():
+            sheet.lateness, sheet.is_on_hold = lateness, any(holds)
+        standing = Standing(
+            student, Status.GRADED, " ".join(result.warnings), result, sheets, lateness
+        )
+        if any(holds):
+            return replace(standing, status=Status.ON_HOLD, note=" ".join(filter(None, holds)))
+        if standing.unmarked_points:
+            return replace(standing, status=Status.AWAITING_MARKING, note=_to_mark(standing))
+        return standing
+
+    def _apply_late_rule(
+        self, student: str, copies: Sequence[Attempt], sheets: Mapping[str, Scoresheet]
+    ) -> tuple[Lateness, str]:
+        """Of several copies of one work, the earliest counts. Returns any reason to hold too."""
+        found = [(self._deadlines.lateness(student, attempt), attempt) for attempt in copies]
+        lateness, attempt = min(found, key=lambda each: _earliest_first(each[0]))
+        if (rule := self._rule) is None:
+            return lateness, ""
+
+        def penalty(sheet: Scoresheet, seconds: float) -> float:
+            lost = rule.late_submission_penalty(student, sheet.earned, seconds) if seconds else 0
+            return max(min(lost or 0, sheet.earned), 0)
+
+        def cost(seconds: float) -> float:
+            return sum(penalty(sheet, seconds) for sheet in sheets.values())
+
+        doubt = self._deadlines.doubt(student, attempt, lateness, cost, self._needs_the_time)
+        for sheet in sheets.values() if lateness.is_late and not doubt else ():
+            sheet.late_penalty = penalty(sheet, lateness.seconds or 1)
+        return lateness, doubt
+
+    def _whose(self, student: str) -> str:
+        """Why it is not known who did this work, if it is not."""
+        group = self._roll.group_of(student)
+        if group and group.is_accidental:
+            cause = "Moodle lets all students who are in no group share one upload."
+            name = group.name
+        elif group is None and student not in self._roll.people:
+            cause = "This is a group's work, and its members are not known."
+            receipt = self._dossier(student).receipt
+            name = receipt.group if receipt and receipt.group else student
+        else:
+            return ""
+        line = f'{quoted(self._name)}.{quoted(name)} = ["student", "another student"]'
+        return f"{cause} Say whose it is under [groups] in {TERM_FILE}, with a line like {line}."
+
+    @cached_property
+    def _is_anonymous(self) -> bool:
+        return any(number_in(place).startswith(ANONYMOUS) for place in self._history.attempts)
+
+    @cached_property
+    def _lost(self) -> str:
+        """Why a student who seems to have handed in nothing may have."""
+        if self._is_anonymous:
+            return (
+                "One of the anonymous hand-ins may be theirs. Once Canvas shows the names, "
+                "download the submissions and collect them again."
+            )
+        if unknown := self._roll.unknown_groups:
+            return (
+                f"They may be in {unknown[0]}, whose members are not known. Collect again with "
+                "Moodle's worksheet as --roster, or with Canvas's list of groups as --groups."
+            )
+        return ""
+
+    def _is_waiting(self, place: str) -> bool:
+        dossier = self._dossier(place)
+        can_be_graded = dossier.attempt and not dossier.attempt.trouble
+        is_there = can_be_graded and place not in self._history.absent
+        return bool(is_there and dossier.result_for(self._digest) is None)
+
+    def _dossier(self, place: str) -> Dossier:
+        return self._history.dossiers.get(place) or Dossier()
+
+    def _holds(self, student: str, attempt: Attempt) -> Iterator[str]:
+        if student in self._history.absent:
+            yield (
+                f"{self._is_gone(student)} To put it back, run `course restore`. If it is another "
+                "student's, run `course reassign`. To drop it for good, run "
+                f"`course erase {shlex.join([student, '--only', self._name])}`."
+            )
+        elif not attempt.upload and (owner := self._moved.get(attempt.digest)):
+            yield (
+                f"These files were handed in as {owner}'s. If they are this student's, run "
+                f"`course reassign {self._name} {shlex.join([owner, student])}`."
+            )
+        if attempt.later_trouble:
+            yield (
+                f"{attempt.later_trouble} To accept the earlier work, delete their {REFUSAL_FILE} "
+                "in submitted/, and grade again. To use the later upload, first copy it there "
+                "from downloaded/, in place of the earlier."
+            )
+
+    def _is_gone(self, student: str) -> str:
+        return f"Their hand-in is missing from submitted/{student}/{self._name}."
+
+    def _settle_unseen(self, sheets: dict[str, Scoresheet], result: Result) -> str:
+        """Apply the rule for what their release did not ask. Returns any reason to hold."""
+        credit = self._term.added_exercises.get(self._name)
+        lacked: list[str] = []
+        passed: list[str] = []
+        for key, part in result.parts.items():
+            if not (part.is_unseen or part.passed_before):
+                continue
+            notebook, _, name = key.partition("/")
+            sheet = sheets[notebook]
+            earned = sheet.cells[name]
+            if earned.is_manual or earned.awaits_marking or earned.score >= earned.maximum:
+                continue
+            (lacked if part.is_unseen else passed).append(name)
+            if credit is Credit.FULL:
+                sheet.cells[name] = replace(earned, score=earned.maximum)
+                sheet.credited_points += earned.maximum - earned.score
+        if credit or not (lacked or passed):
+            return ""
+        causes = [f"It did not have {some(lacked)}."] * bool(lacked)
+        causes += [f"With its code they do better in {some(passed)}."] * bool(passed)
+        return (
+            f"They worked from an earlier release. {' '.join(causes)} Score that in the "
+            f"formgrader, or decide for all under [added_exercises] in {TERM_FILE}."
+        )
+
+
+def _to_mark(standing: Standing) -> str:
+    so_far = f"{points(standing.score)} so far, and {points(standing.unmarked_points)} to mark"
+    return f"{so_far}. {' '.join(standing.marks_sent_back)}" if standing.marks_sent_back else so_far
+
+
+def _earliest_first(lateness: Lateness) -> float:
+    """One whose time is not known may be the earliest, unless another is on time."""
+    return math.ulp(0) if lateness.seconds is None else lateness.seconds

@@ -1,0 +1,201 @@
+"""Who takes part in an assignment, in which group, and whom a name in term.toml means."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from grader.basics.errors import CourseError
+from grader.basics.wording import TERM_FILE
+from grader.course.students import Student
+from grader.course.term import Term
+from grader.lms.model import GROUP, NO_GROUP
+from grader.lms.table import folded, tidy
+from grader.record.facts import History
+from grader.record.identities import is_usable, number_in
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: tuple[str, ...]
+    folders: tuple[str, ...]
+    """The ids that are the group's own, and no student's."""
+    is_accidental: bool = False
+    """Whether Moodle has only put these students together because they are in no group."""
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        """The ids under which its work may be filed."""
+        return (*self.folders, *self.members)
+
+
+class Roll:
+    def __init__(
+        self,
+        history: History,
+        term: Term,
+        students: Mapping[str, Student],
+        takes_part: Callable[[str], bool],
+    ) -> None:
+        """`students` has every id that the course knows, and some of those are groups'."""
+        self.history, self._term, self._takes_part = history, term, takes_part
+        self._known = {name: each for name, each in students.items() if takes_part(name)}
+        self._folders = self._group_folders()
+        self.people = {s: each for s, each in self._known.items() if s not in self._folders}
+        self.only_in_groups = self._unknown_members()
+        """Students of whom nothing is known but that term.toml has them in a group."""
+        self.people |= {name: Student(name) for name in self.only_in_groups}
+        self._groups = self._read_groups()
+        self._group_of = {place: g for g in self._groups.values() for place in g.places}
+
+    @cached_property
+    def excused_by_term(self) -> set[str]:
+        named = self._term.excused.get(self.history.name, [])
+        return {student for name in named for student in self.meant_by(name)}
+
+    @cached_property
+    def excused(self) -> set[str]:
+        dossiers = self.history.dossiers.items()
+        return self.excused_by_term | {s for s, dossier in dossiers if dossier.listing.is_excused}
+
+    @property
+    def unknown_groups(self) -> list[str]:
+        """The names of the groups that the LMS has an upload of, and whose members it left out."""
+        receipts, attempts = self.history.receipts.items(), self.history.attempts
+        return sorted(
+            r.group for s, r in receipts if r.group and s in attempts and not self.group_of(s)
+        )
+
+    @cached_property
+    def memberless(self) -> dict[str, Student]:
+        """Groups that have handed in, and whose members are not known."""
+        with_work = self._folders.keys() & self.history.attempts
+        return {s: self._known[s] for s in with_work if s not in self._group_of}
+
+    def group_of(self, student: str) -> Group | None:
+        return self._group_of.get(student)
+
+    def group_called(self, name: str) -> Group | None:
+        return self._groups.get(_key(name))
+
+    def places_of(self, student: str) -> tuple[str, ...]:
+        """The ids under which the work that counts for this student may be filed."""
+        return group.places if (group := self.group_of(student)) else (student,)
+
+    def has_handed_in(self, student: str) -> bool:
+        dossiers = filter(None, map(self.history.dossiers.get, self.places_of(student)))
+        return any(dossier.attempt for dossier in dossiers)
+
+    def meant_by(self, name: str) -> tuple[str, ...]:
+        """One student, or a group's members. It is empty if the name fits nobody, or several."""
+        if name in self.people or name in self.memberless:
+            return (name,)
+        if group := self.group_of(name) or self.group_called(name):
+            return group.members
+        return (student,) if (student := self.student_called(name)) else ()
+
+    def student_called(self, name: str) -> str | None:
+        return min(fitting) if len(fitting := self._fitting(name)) == 1 else None
+
+    def is_ambiguous(self, name: str) -> bool:
+        return len(self._fitting(name)) > 1
+
+    def by_student(self, settings: Mapping[str, Value]) -> dict[str, list[Value]]:
+        """A student may have one of their own, and one of their group's."""
+        found = defaultdict(list)
+        for name, value in settings.items():
+            for student in self.meant_by(name):
+                found[student].append(value)
+        return dict(found)
+
+    def by_place(self, settings: Mapping[str, Value]) -> dict[str, Value]:
+        """For what is true of a group's work, whichever member it is said of."""
+        own = {student: values[-1] for student, values in self.by_student(settings).items()}
+        return {p: value for student, value in own.items() for p in self.places_of(student)} | own
+
+    def strangers(self, names: Iterable[str]) -> list[str]:
+        return sorted(name for name in names if not self.meant_by(name))
+
+    def require_known(self, names: Iterable[str], where: str) -> None:
+        if strangers := self.strangers(names):
+            raise CourseError(is_nobody(strangers[0], where))
+
+    def _group_folders(self) -> dict[str, str]:
+        """The ids that are groups' own, each with the key of the group's name."""
+        listed = [group for groups in self._term.groups.values() for group in groups.items()]
+        names = {_key(name) for name, _ in listed} - {_key(m) for _, own in listed for m in own}
+        receipts, found = self.history.receipts, {}
+        for name, each in self._known.items():
+            if number_in(name).startswith(GROUP):
+                found[name] = _key(receipts[name].group if name in receipts else each.name)
+            elif _key(name) in names and not (each.email or each.lms_user_id):
+                found[name] = _key(name)
+        return found
+
+    def _unknown_members(self) -> set[str]:
+        """Without an LMS, a student who has never handed in under their own id is known to none."""
+        groups = (own for groups in self._term.groups.values() for own in groups.values())
+        names = {name for own in groups for name in own if self._takes_part(name)}
+        return {name for name in names if is_usable(name) and not self._fitting(name)}
+
+    def _read_groups(self) -> dict[str, Group]:
+        """term.toml overrules the LMS, both on a student's group and on a group's members."""
+        own = self._own_groups()
+        own_keys = set(map(_key, own.values()))
+        listed = {s: each.listing.group for s, each in self.history.dossiers.items()}
+        names = {s: g for s, g in listed.items() if g and _key(g) not in own_keys} | own
+        members, folders = defaultdict(list), defaultdict(list)
+        for student in sorted(names.keys() & self.people):
+            members[_key(names[student])].append(student)
+        for folder, key in sorted(self._folders.items()):
+            folders[key].append(folder)
+        return {
+            key: Group(
+                names[ids[0]],
+                tuple(ids),
+                tuple(folders[key]),
+                len(ids) > 1 and key not in own_keys and NO_GROUP in map(number_in, folders[key]),
+            )
+            for key, ids in members.items()
+        }
+
+    def _own_groups(self) -> dict[str, str]:
+        """By student, the name of their group in term.toml."""
+        found: dict[str, str] = {}
+        for group, names in self._term.groups.get(self.history.name, {}).items():
+            for name in filter(self._takes_part, names):
+                if (student := self.student_called(name)) is None:
+                    raise CourseError(is_nobody(name, f"[groups] in {TERM_FILE}"))
+                if (other := found.setdefault(student, group)) != group:
+                    raise CourseError(
+                        f"In {TERM_FILE}, {name} is in both {other} and {group} for "
+                        f"{self.history.name}. A student can be in only one group."
+                    )
+        return found
+
+    def _fitting(self, name: str) -> set[str]:
+        return {name} if name in self.people else self._by_name.get(folded(name), set())
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for each in (each for each in self._known.values() if each.id not in self._folders):
+            names = (each.id, each.label, each.name, each.last_name + each.first_name)
+            for key in filter(None, map(folded, (*names, each.email, each.lms_user_id))):
+                found[key].add(each.id)
+        return found
+
+
+def is_nobody(name: str, where: str) -> str:
+    return (
+        f"{where} has {name!r}, which fits no student or several. Write the id that "
+        "`course grade` shows, or remove it."
+    )
+
+
+def _key(name: str) -> str:
+    return tidy(name).casefold()
