@@ -43,6 +43,7 @@ def _show_collection(assignment: str, collection: Collection) -> None:
     for title, names in {
         "New to the course": collection.newcomers,
         f"Late, by {collection.system}'s account": collection.late,
+        f"With a later due date in {collection.system}": collection.extended,
         "Excused": collection.excused,
         "Handed in nothing": collection.missing,
     }.items():

@@ -11,6 +11,7 @@ from grader.cli.terminal import say
 from grader.course.folder import Course
 from grader.export.changes import LastExport
 from grader.record.corrections import erase
+from grader.record.group_work import GroupWork
 from grader.record.session import Record
 
 
@@ -38,12 +39,14 @@ def run(course: Course, student: str, only: str | None = None, yes: bool = False
 
 def _require_no_partners(record: Record, assignment: str, student: str) -> None:
     roll = record.roll(assignment)
-    others = [place for place in roll.places_of(student) if place != student]
-    history = roll.history
-    is_the_only_copy = student in history.attempts and history.attempts.keys().isdisjoint(others)
-    if others and student in roll.people and is_the_only_copy:
-        command = shlex.join(["course", "reassign", assignment, student, others[0], "--all"])
+    group, dossier = roll.group_of(student), roll.history.of(student)
+    partners = [member for member in group.members if member != student] if group else []
+    if not (partners and student in roll.people and dossier.attempt):
+        return
+    work = GroupWork(roll, record.term, record.grading_digest(assignment)).of(student)
+    if work.doubt or student in work.copies or set(dossier.marks) & set(work.marks.values()):
+        command = shlex.join(["course", "reassign", assignment, student, partners[0], "--all"])
         raise CourseError(
-            f"Their group's work on {assignment} is filed under {student}, and the others would "
-            f"lose it. First run `{command}`."
+            f"Their group has work or marks on {assignment} that are filed under {student}, and "
+            f"would lose them. First run `{command}`."
         )

@@ -54,7 +54,7 @@ def run(
 
 
 def students_of(record: Record, assignment: str) -> list[str]:
-    return sorted(record.history(assignment).attempts.keys() - record.course.excluded)
+    return list(record.history(assignment).attempts)
 
 
 def grade_and_show(

@@ -1,13 +1,13 @@
 """Finding the uploads in a download that are a whole group's, and not one student's."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from grader.basics.errors import CourseError
 from grader.course.students import Student, enrol
-from grader.lms import moodle
-from grader.lms.model import GROUP, Roster, Sender, System, Timing
+from grader.lms import canvas, moodle
+from grader.lms.model import GROUP, Receipt, Roster, Sender, System, Timing
 from grader.lms.moodle_groups import (
     GroupColumn,
     alike_names,
@@ -18,7 +18,6 @@ from grader.lms.table import folded
 from grader.record.corrections import change_id
 from grader.record.facts import History
 from grader.record.identities import made_id, require_agreement
-from grader.record.roll import Roll
 from grader.record.session import Record
 
 
@@ -42,10 +41,12 @@ def find_in_moodle(
         number = GROUP + sender.number.removeprefix(GROUP)
         listed = column.by_folder.get(sender.name) if column else known.get(number)
         sender.number, sender.group = number, listed or sender.name
-    name, uses = Counter(sender.group.casefold() for sender in senders).most_common(1)[0]
-    if uses > 1:
-        raise alike_names(next(s.group for s in senders if s.group.casefold() == name))
-    _take_back(record, history, {sender.number: sender for sender in senders})
+    by_number = {sender.number: sender for sender in _with_different_names(senders)}
+    for old, receipt in history.receipts.items():
+        found = by_number.get(GROUP + receipt.number)
+        if found and moodle.folder_name(receipt) == found.name:
+            # Any time that it has is that of the participant whose number is the same.
+            _take_back(record, history, old, found, replace(receipt, timing=None, latest_time=None))
     return column
 
 
@@ -56,58 +57,62 @@ def group_timings(column: GroupColumn, timings: Mapping[str, Timing]) -> dict[st
 
 
 def find_in_canvas(
-    history: History, senders: Collection[Sender], roster: Roster | None, groups: Collection[str]
+    record: Record,
+    history: History,
+    senders: Collection[Sender],
+    roster: Roster | None,
+    groups: Collection[str],
 ) -> None:
-    """Canvas gives a group's files the id of one member, and the name of the group."""
+    """A group's files have the group's name, and the id of whichever member Canvas has picked."""
     people = {p.number: p for p in roster.people if "?" not in p.name} if roster else {}
+    # The parts of a name may stand in either order.
     renamed = {
         sender.number
         for sender in senders
-        if (person := people.get(sender.number))
-        and folded(sender.name) not in ("", folded(person.last_name + person.first_name))
+        if sender.name and sender.number in people
+        if sorted(folded(sender.name)) != sorted(folded(people[sender.number].name))
     }
-    earlier = [receipt.group for receipt in history.receipts.values()]
-    names = {folded(name): name for name in (*earlier, *groups) if folded(name)}
-    is_group_work = bool(groups) or 2 * len(renamed) > len(senders)
+    earlier = [receipt for receipt in history.receipts.values() if receipt.group]
+    names = {folded(name): name for name in (*(r.group for r in earlier), *groups) if folded(name)}
+    is_group_work = 2 * len(renamed) > max(len(senders), 2)
+    numbers = {key: r.number for r in earlier for key in _signs(r.group, r.prefixes)}
     for sender in senders:
-        is_a_groups = is_group_work and sender.number in renamed
-        sender.group = names.get(folded(sender.name), sender.name if is_a_groups else "")
+        guess = sender.name if is_group_work and sender.number in renamed else ""
+        sender.group = names.get(folded(sender.name), guess)
+    for sender in _with_different_names([sender for sender in senders if sender.group]):
+        signs = _signs(sender.name, sender.prefixes.values())
+        sender.number = next((numbers[key] for key in signs if key in numbers), GROUP + signs[-1])
+    by_name = {folded(sender.name): sender for sender in senders if sender.group}
+    for old, receipt in history.receipts.items():
+        if not receipt.group and (found := by_name.get(folded(canvas.sender_name(receipt)))):
+            _take_back(record, history, old, found, receipt)
 
 
-def under_one_member(roll: Roll, senders: Mapping[str, Sender]) -> dict[str, Sender]:
-    """Canvas may pick another member each time. The work stays where its marks are."""
-    receipts, found = roll.history.receipts, {}
-    for student, sender in senders.items():
-        partners = roll.places_of(student) if sender.group else ()
-        earlier = [p for p in partners if p in receipts and receipts[p].group]
-        if len(earlier) == 1 and earlier[0] not in senders:
-            found[earlier[0]] = replace(sender, number=receipts[earlier[0]].number)
-        else:
-            found[student] = sender
-    return found
+def _signs(name: str, prefixes: Iterable[str]) -> list[str]:
+    """What a Canvas group is known by: its name or, once that has changed, its files' ids."""
+    return [f"name {folded(name)}", *sorted(canvas.attachments(prefixes))]
+
+
+def _with_different_names(senders: Collection[Sender]) -> Collection[Sender]:
+    uses = Counter(sender.group.casefold() for sender in senders)
+    if twice := [sender.group for sender in senders if uses[sender.group.casefold()] > 1]:
+        raise alike_names(twice[0])
+    return senders
 
 
 def _latest_last(row: Timing) -> tuple[str, bool, float]:
     return row.handed_in or "", bool(row.is_late), row.seconds_late or 0
 
 
-def _take_back(record: Record, history: History, senders: Mapping[str, Sender]) -> None:
-    """A group's work may have been collected as one student's, for want of the worksheet."""
-    for old, receipt in history.receipts.items():
-        sender = senders.get(GROUP + receipt.number)
-        if sender and moodle.folder_name(receipt) == sender.name:
-            new = made_id(sender.group, sender.number, history.name)
-            enrol(record.gradebook, [Student(new, last_name=sender.group)])
-            if new != old:
-                is_a_student = old != made_id(sender.name, receipt.number, history.name)
-                change_id(record, history, old, new, keeps_the_student=is_a_student)
-            # Any time that it has is that of the participant whose number is the same.
-            own = replace(receipt, timing=None, latest_time=None)
-            own = replace(own, number=sender.number, group=sender.group)
-            history.of(new).attempts = [
-                replace(attempt, receipt=attempt.receipt and own)
-                for attempt in history.of(new).attempts
-            ]
+def _take_back(record: Record, history: History, old: str, group: Sender, receipt: Receipt) -> None:
+    """For a group's work that was collected as one student's, before the groups were known."""
+    new = made_id(group.group, group.number, history.name)
+    enrol(record.gradebook, [Student(new, last_name=group.group)])
+    if new != old:
+        is_a_student = old != made_id(group.name, receipt.number, history.name)
+        change_id(record, history, old, new, keeps_the_student=is_a_student)
+    own, dossier = replace(receipt, number=group.number, group=group.group), history.of(new)
+    dossier.attempts = [replace(each, receipt=each.receipt and own) for each in dossier.attempts]
 
 
 def _require_own_worksheet(record: Record, history: History, worksheet: Roster) -> None:

@@ -7,65 +7,82 @@ from grader.course.students import Student, enrol
 from grader.engine.notes import Note
 from grader.lms.lists import StudentList
 from grader.lms.model import Roster, System, Timing
-from grader.record.facts import History
+from grader.record.facts import History, Listing
 from grader.record.identities import is_usable
 from grader.record.roll import is_nobody
 from grader.record.session import Record
 
 
-def note_roster(history: History, roster: Roster, found: Identified) -> bool:
-    """Returns whether the roster told who is excused."""
-    excused, extensions = roster.excused(history.name), roster.extensions()
-    timings = roster.timings() if found.groups else {}
-    for person in (person for person in roster.people if not person.is_preview):
-        number, student = person.number, found.listed[person.number]
-        dossier = history.of(student)
-        if excused is not None:
-            dossier.amend_listing(is_excused=number in excused)
-        if found.groups:
-            group, earlier = found.groups.by_number[number], dossier.listing
-            if group == earlier.group and _time(timings.get(number)) < _time(earlier.timing):
-                continue  # this worksheet is older than the last
-            _move(history, student, group, found)
-            dossier.amend_listing(number=number, timing=timings.get(number))
-        dossier.amend_listing(extended_to=extensions.get(number))
-    return excused is not None
+class Lister:
+    def __init__(self, record: Record, history: History, found: Identified) -> None:
+        self._record, self._history, self._found = record, history, found
+        self._before = record.roll(history.name, found.senders)
+        receipts, senders = history.receipts, found.senders.items()
+        self._renamed = {receipts[s].group: new.group for s, new in senders if s in receipts}
 
+    def note_roster(self, roster: Roster) -> bool:
+        """Returns whether the roster told who is excused."""
+        found, excused = self._found, roster.excused(self._history.name)
+        extensions, timings = roster.extensions(), roster.timings() if found.groups else {}
+        for person in (person for person in roster.people if not person.is_preview):
+            number, student = person.number, found.listed[person.number]
+            earlier = (dossier := self._history.of(student)).listing
+            if excused is not None:
+                dossier.amend_listing(is_excused=number in excused)
+            if found.groups:
+                group = found.groups.by_number[number]
+                if group == earlier.group and _time(timings.get(number)) < _time(earlier.timing):
+                    continue  # this worksheet is older than the last
+                self._move(student, group)
+                dossier.amend_listing(timing=timings.get(number))
+            if roster.system is System.MOODLE and student not in found.senders:
+                dossier.amend_listing(number=number)
+            dossier.amend_listing(extended_to=extensions.get(number))
+            found.notes[student] += _what_was_withdrawn(earlier, dossier.listing, roster.table.file)
+        return excused is not None
 
-def note_groups(
-    record: Record, history: History, groups: StudentList, found: Identified, system: System | None
-) -> None:
-    """The list takes the place of any earlier one."""
-    if system is System.MOODLE and any(sender.group for sender in found.senders.values()):
-        raise CourseError("Moodle's own groups are read from its worksheet. Leave out --groups.")
-    if folders := set(groups.values.values()) & found.senders.keys() - groups.values.keys():
-        raise CourseError(
-            f"The folder {min(folders)} has the name of a group. For such folders, list the groups "
-            f"under [groups] in {TERM_FILE}, and leave out --groups."
-        )
-    roll, by_student, new = record.roll(history.name, found.senders), {}, []
-    for name, group in groups.values.items():
-        student = roll.student_called(name)
-        if student is None and group and is_usable(name) and not roll.is_ambiguous(name):
-            is_canvas_id = system is System.CANVAS and name.isdecimal()
-            new.append(Student(student := name, lms_user_id=name if is_canvas_id else ""))
-        if student is None and group:
-            raise CourseError(is_nobody(name, groups.file))
-        if student:
+    def note_groups(self, groups: StudentList, system: System | None) -> None:
+        """The list takes the place of any earlier one."""
+        senders = self._found.senders
+        if system is System.MOODLE and any(sender.group for sender in senders.values()):
+            raise CourseError("Moodle's groups are read from its worksheet. Leave out --groups.")
+        if folders := set(groups.values.values()) & senders.keys() - groups.values.keys():
+            raise CourseError(
+                f"The folder {min(folders)} has the name of a group. For such folders, list the "
+                f"groups under [groups] in {TERM_FILE}, and leave out --groups."
+            )
+        by_student, new = {}, []
+        for name, group in ((name, group) for name, group in groups.values.items() if group):
+            if (student := self._before.student_called(name)) is None:
+                if self._before.is_ambiguous(name) or not is_usable(name):
+                    raise CourseError(is_nobody(name, groups.file))
+                is_canvas_id = system is System.CANVAS and name.isdecimal()
+                new.append(Student(student := name, lms_user_id=name if is_canvas_id else ""))
+                self._found.notes[name].append(Note(f"Only {groups.file} has this student."))
             by_student[student] = group
-    enrol(record.gradebook, new)
-    for each in new:
-        found.notes[each.id].append(Note(f"They are new to the course, and in {groups.file}."))
-    for student in by_student.keys() | history.dossiers:
-        _move(history, student, by_student.get(student, ""), found)
+        enrol(self._record.gradebook, new)
+        for student in by_student.keys() | self._history.dossiers:
+            self._move(student, by_student.get(student, ""))
+
+    def _move(self, student: str, group: str) -> None:
+        """The LMS tells only today's groups, which may be those for the next assignment."""
+        listing = (dossier := self._history.of(student)).listing
+        left = listing.former_group
+        if listing.group and group not in (listing.group, self._renamed.get(listing.group)):
+            joined = self._before.group_called(group)
+            affected = [student, *(joined.members[:1] if joined else ())]
+            if not left and any(map(self._before.has_handed_in, affected)):
+                left = listing.group
+            now = f"They were in {listing.group}, and are now in {group or 'no group'}."
+            self._found.notes[student].append(Note(now))
+        dossier.amend_listing(group=group, former_group="" if left == group else left)
 
 
-def _move(history: History, student: str, group: str, found: Identified) -> None:
-    dossier = history.of(student)
-    if (earlier := dossier.listing.group) and earlier != group:
-        now = f"are now in {group}" if group else "are now in no group"
-        found.notes[student].append(Note(f"They were in {earlier}, and {now}."))
-    dossier.amend_listing(group=group)
+def _what_was_withdrawn(before: Listing, now: Listing, file: str) -> list[Note]:
+    lost = ["excusal"] * (before.is_excused and not now.is_excused)
+    lost += ["extension"] * ((before.extended_to or "") > (now.extended_to or ""))
+    advice = "If that file is an old one, collect again with a new one."
+    return [Note(f"Their {what} is not in {file}, and no longer counts. {advice}") for what in lost]
 
 
 def _time(timing: Timing | None) -> str:

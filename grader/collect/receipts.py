@@ -55,7 +55,9 @@ def _with_the_right_time(
         return replace(standing, returns=receipt.returns)  # the same work, uploaded once more
     if earlier.latest_time and latest != earlier.latest_time:
         notes.append(OLDER_DOWNLOAD)
-        return standing
+        return (
+            receipt if earlier.timing.is_draft else standing
+        )  # submitting a draft changes no file
     return earlier if timing is None or time != latest else receipt
 
 

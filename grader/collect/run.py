@@ -8,9 +8,8 @@ from pathlib import Path
 
 from grader.basics.errors import CourseError
 from grader.collect.download import Download, open_download
-from grader.collect.group_uploads import under_one_member
 from grader.collect.intake import Age, Intake, Taken
-from grader.collect.listings import note_groups, note_roster
+from grader.collect.listings import Lister
 from grader.collect.receipts import receipt_for
 from grader.collect.senders import identify
 from grader.collect.times import import_times, times_by_place
@@ -48,6 +47,8 @@ class Collection:
     missing: list[str] = field(default_factory=list)
     """Those in the roster who have handed in nothing."""
     excused: list[str] = field(default_factory=list)
+    extended: list[str] = field(default_factory=list)
+    """Those who have a later due date in the LMS."""
     late: list[str] = field(default_factory=list)
     unknown_groups: list[str] = field(default_factory=list)
     """The names of groups that have handed in, and whose members are not known."""
@@ -72,13 +73,13 @@ def collect(record: Record, assignment: str, path: Path, lists: Lists) -> Collec
             _require_same_system(roster, download, path)
         found = identify(record, history, download, roster, _group_names(record, history, lists))
         collection = Collection(download.system, download.strays, notes=found.notes)
+        senders, lister = found.senders, Lister(record, history, found)
         if roster:
-            collection.knows_who_is_excused = note_roster(history, roster, found)
+            collection.knows_who_is_excused = lister.note_roster(roster)
         if lists.groups:
-            note_groups(record, history, lists.groups, found, download.system)
-        roll = record.roll(assignment, found.senders)
-        senders = under_one_member(roll, found.senders)
-        times = times_by_place(roll, lists.times, senders) if lists.times else {}
+            lister.note_groups(lists.groups, download.system)
+        roll = record.roll(assignment, senders)
+        times = times_by_place(roll, lists.times, senders) if lists.times else None
         intake = Intake(course, master, record.store, download.is_a_zip)
         taken = _take_all(intake, history, senders, collection)
 
@@ -116,6 +117,8 @@ def _group_names(record: Record, history: History, lists: Lists) -> set[str]:
 
 def _sum_up(collection: Collection, roll: Roll, listed: Mapping[str, str]) -> None:
     collection.excused = sorted(roll.excused)
+    dossiers = roll.history.dossiers.items()
+    collection.extended = sorted(s for s, dossier in dossiers if dossier.listing.extended_to)
     collection.unknown_groups = roll.unknown_groups
     if not (collection.unknown_groups or collection.is_anonymous):
         expected = (roll.people.keys() & listed.values()) - roll.excused

@@ -12,7 +12,7 @@ from grader.course.students import Student, enrol
 from grader.engine.notes import Note
 from grader.engine.recognition import EXCHANGE_FILES
 from grader.lms import canvas
-from grader.lms.model import ANONYMOUS, GROUP, Roster, Sender, System
+from grader.lms.model import ANONYMOUS, Roster, Sender, System
 from grader.lms.moodle_groups import GroupColumn
 from grader.lms.table import folded
 from grader.record.corrections import change_id
@@ -46,10 +46,10 @@ def identify(
         column = group_uploads.find_in_moodle(record, history, senders, roster)
     else:
         senders = _without_the_test_student(senders, roster)
-        senders, unmasked = _link_anonymous_uploads(history, senders)
-        group_uploads.find_in_canvas(history, senders, roster, group_names)
         if roster:
             require_agreement(roster, {s.number: s.name for s in senders if s.number.isdecimal()})
+        group_uploads.find_in_canvas(record, history, senders, roster, group_names)
+        senders, unmasked = _link_anonymous_uploads(history, senders)
 
     known = record.students()
     identities = Identities(history, system, known)
@@ -69,7 +69,7 @@ def identify(
         sender.entries = [entry for entry in sender.entries if entry.parts[0] not in EXCHANGE_FILES]
         sender.timing = of_groups.get(sender.group) or timings.get(sender.number, sender.timing)
         is_listed = sender.name in column.by_folder if column else sender.number in listed
-        if roster and not is_listed and not sender.number.startswith(ANONYMOUS):
+        if roster and not is_listed and (column or sender.number.isdecimal()):
             found.notes[student].append(Note(f"They are not in {roster.table.file}."))
         elif roster and not sender.timing:
             found.notes[student].append(OLDER_WORKSHEET)
@@ -104,9 +104,10 @@ def _link_anonymous_uploads(
     for sender in senders:
         own = canvas.attachments(sender.prefixes.values())
         numbers = {earlier[attachment] for attachment in own if attachment in earlier}
-        if sender.number.isdecimal():
-            unmasked |= {n: sender.number for n in numbers if n.startswith(ANONYMOUS)}
-        if sender.number.isdecimal() or not any(map(str.isdecimal, numbers)):
+        nameless = {number for number in numbers if number.startswith(ANONYMOUS)}
+        if is_named := not sender.number.startswith(ANONYMOUS):
+            unmasked |= dict.fromkeys(nameless, sender.number)
+        if is_named or numbers == nameless:
             kept.append(sender)
     return kept, unmasked
 
@@ -124,8 +125,7 @@ def _students(
         id_ = ids[sender.number]
         is_named = id_ in known and known[id_].name
         first, _, last = ("" if is_named or sender.group else sender.name).rpartition(" ")
-        is_a_group = sender.number.startswith(GROUP)
-        found[sender.number] = Student(id_, first, sender.group if is_a_group else last)
+        found[sender.number] = Student(id_, first, sender.group or last)
     for person in roster.people if roster else []:
         if person.is_preview:
             continue

@@ -60,14 +60,11 @@ def _moment(value: object, info: ValidationInfo) -> datetime:
     text, zone = str(value).strip().replace(" UTC", "Z"), info.data.get("time_zone", UTC)
     try:
         if len(text) == len("2030-01-31"):
-            moment = datetime.combine(date.fromisoformat(text), time(23, 59, 59))
-        else:
-            moment = datetime.fromisoformat(text if "-" in text else "")
-        in_utc(moment, zone)  # it overflows at either end of the calendar
+            return in_utc(datetime.combine(date.fromisoformat(text), time(23, 59, 59)), zone)
+        return in_utc(datetime.fromisoformat(text if "-" in text else ""), zone)
     except (OverflowError, ValueError):
         advice = 'Write the year first, like "2030-01-31 17:00", and an id in quotes.'
         raise ValueError(advice) from None
-    return moment
 
 
 def _in_percent(mark: float) -> float:
@@ -117,7 +114,7 @@ class WorksheetSettings(BaseModel, extra="forbid", frozen=True):
 
 
 class Term(BaseModel, extra="forbid", frozen=True):
-    """Its times are as they were written. One that has no zone is in `time_zone`."""
+    """Its times are in UTC and carry no zone, as nbgrader's do."""
 
     time_zone: Annotated[tzinfo, PlainValidator(_zone)] = Field(default_factory=get_localzone)
     pass_mark: Annotated[Percent, AfterValidator(_in_percent)] = 75

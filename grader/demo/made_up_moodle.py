@@ -65,7 +65,7 @@ def write_download(
 def settings_for_the_pair(assignment: str) -> str:
     """What their instructor would write in term.toml."""
     name, (first, second) = json.dumps(assignment), map(_address, PAIR)
-    adjustment = '{ points = -1, reason = "A made-up reason: you missed the presentation." }'
+    adjustment = '{ points = -1, reason = "This is made up. Your reason would stand here." }'
     return (
         f'\n[groups]\n{name}."Made-up pair" = ["{first}", "{second}"]\n'
         f'\n[adjustments]\n{name}."{second}" = {adjustment}\n'

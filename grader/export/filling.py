@@ -6,18 +6,17 @@ from dataclasses import dataclass, field
 
 from grader.basics.errors import CourseError
 from grader.basics.wording import points
+from grader.course.late_rule import rule_in_force
 from grader.course.students import Student
-from grader.lms import canvas, moodle
-from grader.lms.model import ANONYMOUS, Person, Roster, System, Timing
-from grader.lms.moodle_groups import group_column, require_students_folders
-from grader.record.facts import History
-from grader.record.identities import Identities, require_agreement
+from grader.export.comparing import require_fitting, what_has_changed
+from grader.lms import canvas
+from grader.lms.model import Person, Roster, System
+from grader.lms.table import folded
+from grader.record.identities import Identities
 from grader.record.roll import Roll
 from grader.record.session import Record
 from grader.record.standings import Standing, Standings, Status
 
-HANDED_IN_SINCE = "handed in since the download, so collect a new one"
-IN_ANOTHER_GROUP = "in another group than when the work was collected, so collect again"
 NO_LONGER_EXCUSED = "no longer excused in Canvas, so collect again with this roster"
 NEWLY_EXCUSED = "excused in Canvas, which the course will know once you collect with this roster"
 EXCUSED_IN_MOODLE = "excused, so exclude this grade in Moodle's gradebook"
@@ -66,13 +65,14 @@ def fill(record: Record, roster: Roster, standings: Standings, column: int) -> F
     roll, filled = record.roll(standings.name), Filled(standings.name, column)
     by_id = {standing.student.id: standing for standing in standings.each}
     students = {name: standing.student for name, standing in by_id.items()}
-    groups = _require_fitting(roster, roll.history, students)
+    groups = require_fitting(roster, roll.history, students)
     identities = Identities(roll.history, roster.system, students)
     ids = identities.in_roster(roster) | identities.earlier
     _note_the_absent(filled, standings, roster, {ids[p.number] for p in roster.people})
 
     people = {ids[p.number]: p for p in roster.people if not p.is_preview}
-    outdated = _outdated(roster, roll, people, groups)
+    has_a_late_rule = rule_in_force(record.course, record.term.late) is not None
+    outdated = what_has_changed(roster, roll, people, groups, has_a_late_rule)
     grades, reasons = {}, {}
     for student, person in people.items():
         standing = by_id.get(student, Standing(Student(student), Status.MISSING))
@@ -99,33 +99,6 @@ def fill(record: Record, roster: Roster, standings: Standings, column: int) -> F
     return filled
 
 
-def _require_fitting(
-    roster: Roster, history: History, students: Mapping[str, Student]
-) -> dict[str, str]:
-    """Refuse a file whose numbers mean other students. Returns any groups in it, by number."""
-    receipts = history.receipts.values()
-    if receipts and all(receipt.number.startswith(ANONYMOUS) for receipt in receipts):
-        raise CourseError(
-            f"The uploads for {history.name} are anonymous, and Canvas takes no grades until they "
-            "are posted. Post them there, download the submissions again, and collect those."
-        )
-    folders = {receipt.number: moodle.folder_name(receipt) for receipt in receipts}
-    is_moodles = isinstance(roster, moodle.Worksheet) and any(folders.values())
-    column = None
-    if isinstance(roster, moodle.Worksheet) and is_moodles:
-        column = group_column(roster, list(filter(None, folders.values())))
-    if column and not any(dossier.listing.number for dossier in history.dossiers.values()):
-        raise CourseError(
-            f"Groups handed in {history.name}, but the course does not know their members yet. "
-            f"Collect the download again with --roster {roster.table.file}."
-        )
-    numbers = history.numbers(roster.system).items()
-    require_agreement(roster, {n: students[s].name for s, n in numbers if s in students})
-    if isinstance(roster, moodle.Worksheet) and is_moodles:
-        require_students_folders(roster, {n: name for n, name in folders.items() if name})
-    return column.by_number if column else {}
-
-
 def _note_the_absent(
     filled: Filled, standings: Standings, roster: Roster, listed: set[str]
 ) -> None:
@@ -136,26 +109,6 @@ def _note_the_absent(
             f"Nobody who handed in {standings.name} is in {roster.table.file}. Is it another "
             "assignment's file?"
         )
-
-
-def _outdated(
-    roster: Roster, roll: Roll, people: Mapping[str, Person], groups: Mapping[str, str]
-) -> dict[str, str]:
-    """The students of whom the file knows more than the record, and what it knows."""
-    history, receipts, found = roll.history, roll.history.receipts, {}
-    timings = roster.timings() if any(r.latest_time for r in receipts.values()) else {}
-    for student, person in people.items():
-        places = roll.places_of(student)
-        own = [receipts[p] for p in places if p in receipts and (p == student or receipts[p].group)]
-        now = timings.get(person.number, Timing()).handed_in
-        listed = history.of(student).listing
-        is_later = now and own and now > max(receipt.latest_time or now for receipt in own)
-        is_the_first = now and not (own or history.of(student).attempt or listed.timing)
-        if listed.number and groups.get(person.number, listed.group) != listed.group:
-            found[student] = IN_ANOTHER_GROUP
-        elif is_later or is_the_first:
-            found |= dict.fromkeys(places, HANDED_IN_SINCE)
-    return found
 
 
 def _why_not(
@@ -175,17 +128,13 @@ def _in_uneven_groups(
     roll: Roll, people: Mapping[str, Person], grades: Mapping[str, str], column: int
 ) -> set[str]:
     """Canvas copies one member's grade to all who share their upload, unless they are excused."""
-    receipts, by_upload = roll.history.receipts, defaultdict(set)
+    shared = {s: {folded(r.group) for r in roll.shared_uploads(s)} for s in people}
+    names, by_upload = set().union(*shared.values()), defaultdict(set)
     for student, person in people.items():
-        if grades.get(student) == canvas.EXCUSED or canvas.is_excused(person.row[column]):
-            continue
-        # term.toml may have taken them out of the group that Canvas has them in.
-        listed = roll.history.of(student).listing.group
-        shared = [receipts[p].group for p in roll.places_of(student) if p in receipts]
-        for name in filter(None, [*shared, listed]):
-            by_upload[name].add(student)
-    names = {receipt.group for receipt in receipts.values()}
-    uneven = (
-        own for n, own in by_upload.items() if n in names and len(set(map(grades.get, own))) > 1
-    )
+        if grades.get(student) != canvas.EXCUSED and not canvas.is_excused(person.row[column]):
+            # term.toml may have taken them out of the group that Canvas has them in.
+            listed = folded(roll.history.of(student).listing.group)
+            for name in {listed} & names if listed else shared[student]:
+                by_upload[name].add(student)
+    uneven = (members for members in by_upload.values() if len(set(map(grades.get, members))) > 1)
     return {student for members in uneven for student in members}

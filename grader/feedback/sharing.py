@@ -12,9 +12,8 @@ WORK_ALONE = "These are the points for the group's work. Your own grade may diff
 
 def shared_sheets(members: Sequence[Standing]) -> dict[str, Scoresheet]:
     """One member's extension or adjustment is no business of the others."""
-    first, sheets = members[0], members[0].sheets
-    is_private = len(members) == 1 and any(sheet.remarks for sheet in sheets.values())
-    if not is_private and all(stamp_of(member) == stamp_of(first) for member in members):
+    sheets, stamps = members[0].sheets, set(map(stamp_of, members))
+    if len(stamps) == 1 and not any(member.is_singled_out for member in members):
         return sheets
     is_on_hold = any(sheet.is_on_hold for member in members for sheet in member.sheets.values())
     return {

@@ -16,10 +16,11 @@ from grader.feedback.exercises import view
 from grader.feedback.outdated import stamp_of, stamp_of_class, withdraw_outdated
 from grader.feedback.sharing import is_told_all, shared_sheets
 from grader.lms.model import Receipt, System
-from grader.lms.returning import files_to_return
+from grader.lms.returning import files_to_return, without_an_upload
 from grader.notebook.reading import read_notebook
 from grader.pages.rendering import render
 from grader.record.autograded import is_from
+from grader.record.facts import History
 from grader.record.scoresheets import Scoresheet
 from grader.record.session import Record
 from grader.record.standings import Standing, Standings, Status
@@ -51,7 +52,7 @@ def write_feedback(
 ) -> Written:
     """The zip is for the whole class, so with `only` none is written."""
     course, standings = record.course, record.standings([assignment])[assignment]
-    receipts = record.history(assignment).receipts
+    receipts = _ways_back((roll := record.roll(assignment)).history)
     written = Written(withdrawn=withdraw_outdated(course, standings))
     if receipts and only is None and any(each.result for each in standings.each):
         written.system = next(iter(receipts.values())).system
@@ -59,8 +60,7 @@ def write_feedback(
 
     with _new_zip(written.archive, standings) if written.archive else nullcontext() as archive:
         for place, sharing in standings.by_work.items():
-            places = sharing[0].group.places if sharing[0].group else (place,)
-            if only is not None and not any(each in only for each in places):
+            if only is not None and not any(each in only for each in roll.places_of(place)):
                 continue
             graded = course.folder("autograded", assignment, place)
             members = [each for each in sharing if _is_shown(each, graded, written)]
@@ -70,8 +70,9 @@ def write_feedback(
                 for each in members
             }
             if archive and members:
-                own = {each: receipts[each] for each in places if each in receipts}
-                for name, content in _to_return(notebooks, members, pages, own, written).items():
+                shared = roll.shared_uploads(members[0].student.id)
+                files = _to_return(notebooks, members, pages, receipts, shared, written)
+                for name, content in files.items():
                     archive.writestr(name, content)
             on_done()
     return written
@@ -92,6 +93,15 @@ def _new_zip(path: Path, standings: Standings) -> Iterator[zipfile.ZipFile]:
         archive.comment = stamp_of_class(standings)
         yield archive
     unfinished.replace(path)
+
+
+def _ways_back(history: History) -> dict[str, Receipt]:
+    receipts = history.receipts
+    # Where groups hand in, Moodle would take a participant's number for a group's.
+    if not receipts or any(receipt.group for receipt in receipts.values()):
+        return receipts
+    numbers = {student: dossier.listing.number for student, dossier in history.dossiers.items()}
+    return {s: without_an_upload(number) for s, number in numbers.items() if number} | receipts
 
 
 def _is_shown(standing: Standing, graded: Path, written: Written) -> bool:
@@ -133,6 +143,7 @@ def _to_return(
     members: Sequence[Standing],
     pages: Mapping[str, dict[str, bytes]],
     receipts: Mapping[str, Receipt],
+    of_groups: Sequence[Receipt],
     written: Written,
 ) -> dict[str, bytes]:
     """The zip's files for one work. Each of the uploads that the LMS has of it gets some."""
@@ -146,15 +157,14 @@ def _to_return(
         }
 
     files: dict[str, bytes] = {}
-    of_groups = [receipt for receipt in receipts.values() if receipt.group]
     shared = shared_sheets(members) if of_groups else {}
     for receipt in of_groups:
         files |= files_to_return(receipt, rendered(receipt.system, shared, receipt.group))
     for member in members:
         own = receipts.get(member.student.id)
-        if own and not own.group and own.system is System.CANVAS:
+        if own and own.system is System.CANVAS:
             files |= files_to_return(own, rendered(own.system, member.sheets, _addressee(member)))
-        elif own and not own.group:
+        elif own:
             files |= files_to_return(own, pages[member.student.id])
         elif not of_groups:
             written.not_in_archive.append(member.student.label)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.basics.entries import Entry
 from grader.basics.errors import CourseError
 from grader.basics.wording import TERM_FILE
-from grader.lms.model import ANONYMOUS, Person, Sender, System, Timing
+from grader.lms.model import ANONYMOUS, Person, Receipt, Sender, System, Timing
 from grader.lms.table import Row, Table, as_csv, as_text, folded, tidy
 
 # After the user's id comes that of an attachment, or the whole name of a text or a link.
@@ -53,6 +53,12 @@ def sort_entry(entry: Entry, senders: dict[str, Sender], numbers: Collection[str
     sender.entries.append(replace(entry, parts=(own := file[found.end("rest") :],)))
     sender.prefixes[own] = file[: found.end("rest")]
     return True
+
+
+def sender_name(receipt: Receipt) -> str:
+    """The student's or group's name, as the download had it."""
+    before = (prefix.rpartition(f"_{receipt.number}_")[0] for prefix in receipt.prefixes)
+    return LATE.sub("", f"{min(before, default='')}_").strip("_")
 
 
 def attachments(prefixes: Iterable[str]) -> set[str]:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from contextlib import suppress
 from datetime import datetime
 
 from dateparser.date import DateDataParser
@@ -11,6 +12,7 @@ from grader.basics.wording import TERM_FILE
 
 IN_FIGURES = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-](\d\d|\d{4})\b(.*)")
 TIME_OF_DAY = re.compile(r"\d\d?\s*[:.h時时]\s*\d\d")
+CLEAR_ZONE = re.compile(r"UTC|GMT|\dZ$|[+-]\d\d:?\d\d$")
 PLAUSIBLE_YEARS = range(2000, 2100)
 
 
@@ -34,6 +36,21 @@ def read_date(text: str, order: str | None, where: str) -> datetime:
             "2030-01-31 17:00, or download the file again with your LMS set to English."
         )
     return found
+
+
+def read_time(text: str, order: str | None, where: str) -> str:
+    """In ISO form. Unlike a worksheet's date, it may have a zone."""
+    with suppress(ValueError):
+        found = datetime.fromisoformat(text.replace(" UTC", "Z"))
+        if ":" in text and found.year in PLAUSIBLE_YEARS:
+            return found.isoformat()
+    found = read_date(text, order, where)
+    if found.tzinfo and not CLEAR_ZONE.search(text):
+        raise CourseError(
+            f"{where} has {text!r}, and the short names of zones mean different things in "
+            f"different countries. Leave the zone out, and set time_zone in {TERM_FILE}."
+        )
+    return found.isoformat()
 
 
 @functools.cache

@@ -1,9 +1,8 @@
 """Files that say one thing of each student: the group that they are in, or when they handed in."""
 
+import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from grader.basics.errors import CourseError
@@ -13,16 +12,19 @@ from grader.lms.table import Row, Table, folded, read_table, tidy
 
 # In each list, the first that a file has is used.
 STUDENT_HEADERS = (
-    *("canvas_user_id", "student_id", "id", "email", "email address", "login_id", "sis login id"),
-    *("username", "user_id", "student", "student name", "full name", "name"),
+    *("canvas_user_id", "student_id", "user_id", "id", "email", "email address", "login_id"),
+    *("sis login id", "username", "student", "student name", "full name", "name"),
 )
 NAME_HEADERS = STUDENT_HEADERS[-4:]
 GROUP_HEADERS = ("group_name", "group")
 TIME_HEADERS = (
-    *("handed_in", "submitted_at", "submitted date", "submission date", "submitted"),
-    *("timestamp", "time"),
+    *("handed_in", "submitted_at", "submitted date", "submission date"),
+    *("timestamp", "time", "submitted"),
 )
 ASSIGNMENT_HEADERS = ("assignment", "assignment name")
+NO_TIME = ("", "na", "nan", "nat", "none", "null")
+# pandas writes 1234.0 in a column of ids that has a gap.
+WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 PREVIEW_NAMES = {folded(PREVIEW_STUDENT), folded("Test Student")}
 
 
@@ -43,10 +45,13 @@ def read_times(path: Path, titles: Collection[str], date_order: str | None) -> S
     """In ISO form. `titles` are the assignment's, for a file that has several assignments."""
     table, student, time = _open(path, (*STUDENT_HEADERS, *GROUP_HEADERS), TIME_HEADERS)
     listed = _listed(table, _rows_of_assignment(table, titles), student, time)
+    from grader.lms.dates import read_time  # its library takes long to import
+
     times = {
-        who: _time(text, date_order, f"In {table.file}, {who}")
+        who: ""
+        if folded(text) in NO_TIME
+        else read_time(text, date_order, f"In {table.file}, {who}")
         for who, text in listed.values.items()
-        if any(map(str.isdigit, text))
     }
     return StudentList(table.file, times)
 
@@ -69,7 +74,7 @@ def _listed(table: Table, rows: Sequence[Row], student: int, column: int) -> Stu
     values: dict[str, str] = {}
     name = table.column(*NAME_HEADERS)
     for row in rows:
-        who, value = tidy(row[student]), tidy(row[column])
+        who, value = (WHOLE_NUMBER.sub(r"\1", tidy(row[each])) for each in (student, column))
         if name is not None and folded(row[name]) in PREVIEW_NAMES:
             continue
         if not who:
@@ -78,8 +83,8 @@ def _listed(table: Table, rows: Sequence[Row], student: int, column: int) -> Stu
             raise CourseError(
                 f"{table.file} has both {values[who]!r} and {value!r} for {who}. Leave one row."
             )
-    if not any(values.values()):
-        raise CourseError(f"{table.file} has nothing under {table.header[column]}.")
+    if not values:
+        raise CourseError(f"{table.file} lists no students.")
     return StudentList(table.file, values)
 
 
@@ -94,12 +99,3 @@ def _rows_of_assignment(table: Table, titles: Collection[str]) -> list[Row]:
         f"for {min(titles)}. Give its title under [canvas] in {TERM_FILE}, or leave only its rows "
         f"and delete the column {table.header[column]}."
     )
-
-
-def _time(text: str, order: str | None, where: str) -> str:
-    with suppress(ValueError):
-        if ":" in text:  # a day alone does not tell whether the work was late
-            return datetime.fromisoformat(text.replace(" UTC", "Z")).isoformat()
-    from grader.lms.dates import read_date  # its library takes long to import
-
-    return read_date(text, order, where).isoformat()

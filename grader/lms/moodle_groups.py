@@ -40,13 +40,13 @@ def group_column(worksheet: Worksheet, folders: Collection[str]) -> GroupColumn 
 
 def require_students_folders(worksheet: Worksheet, folders: Mapping[str, str]) -> None:
     """`folders` has their names by number. Otherwise a group's work would go to a stranger."""
-    people = [p for p in worksheet.people if p.number in folders and "?" not in p.name]
+    people = [p for p in worksheet.people if p.number in folders and p.name and "?" not in p.name]
     others = [p for p in people if not _is_among(folders[p.number], worksheet.names_of(p))]
     if 2 * len(others) > len(people):
         number = others[0].number
         raise CourseError(
             f"The folder of {folders[number]} has the number {number}, but that is "
-            f"{others[0].name or 'a participant'} in {worksheet.table.file}. If groups handed in, "
+            f"{others[0].name} in {worksheet.table.file}. If groups handed in, "
             "give a worksheet that has the column Group and is as new as the download. If not, is "
             "it another assignment's file?"
         )
@@ -55,7 +55,7 @@ def require_students_folders(worksheet: Worksheet, folders: Mapping[str, str]) -
 def alike_names(name: str) -> CourseError:
     return CourseError(
         f"Several groups are called {name} in the download, so their work cannot be told apart. "
-        "Rename them in Moodle, and then download the work and the worksheet again."
+        "Give them names that differ in a letter or digit, and then download everything again."
     )
 
 
@@ -77,7 +77,6 @@ def _as_file_name(name: str) -> str:
 
 def _is_among(folder: str, names: Collection[str]) -> bool:
     """One word is enough, since names change and some sites put more into a folder's name."""
-    words = {folded(word) for name in names for word in name.split()}
-    return any(word in folded(folder) for word in words if len(word) > 2 or not word.isascii()) or (
-        folded(folder) in map(folded, names)
-    )
+    words = {folded(word) for name in names for word in name.split()} - {""}
+    is_within = any(word in folded(folder) for word in words if len(word) > 2 or not word.isascii())
+    return is_within or not words.isdisjoint(map(folded, folder.split()))

@@ -8,6 +8,12 @@ from grader.basics.folders import zipped
 from grader.lms.model import Receipt, System
 
 
+def without_an_upload(number: str) -> Receipt:
+    """Unlike Canvas, Moodle takes feedback for any participant. Every version reads this name."""
+    folder = f"Participant_{number}_assignsubmission_file_/"
+    return Receipt(System.MOODLE, number, "", {"": (folder, "")}, None)
+
+
 def files_to_return(receipt: Receipt, feedback: Mapping[str, bytes]) -> dict[str, bytes]:
     """`feedback` is by notebook: a page for Moodle, and an annotated notebook for Canvas."""
     by_upload: dict[tuple[str, str], dict[str, bytes]] = defaultdict(dict)

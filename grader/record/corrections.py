@@ -43,6 +43,7 @@ def change_id(
             own.results, own.marks = given.results, own.marks + given.marks
             remove_submission(record.gradebook, history.name, new)
             set_submission(record.gradebook, history.name, old, student_id=new)
+        history.of(old if keeps_the_student else new).listings[:0] = given.listings
         if not keeps_the_student:
             _unenrol_if_idle(record, old)
     record.place_attempts(history)

@@ -140,10 +140,12 @@ class Listing:
     """What the LMS's files say of a student in one assignment, apart from any upload of theirs."""
 
     group: str = ""
+    former_group: str = ""
+    """The one that they were in when work was collected, if they have moved since."""
     number: str = ""
-    """Moodle's, for a member of one of its groups."""
+    """Moodle's, for a student who has no upload of their own."""
     timing: Timing | None = None
-    """What the member's own row says of their group's upload."""
+    """For a member of a Moodle group, what their own row says of the group's upload."""
     extended_to: str | None = None
     is_excused: bool = False
 

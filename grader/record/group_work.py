@@ -3,12 +3,12 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.basics.errors import CourseError
 from grader.basics.wording import TERM_FILE, some
 from grader.course.term import Term
-from grader.record.facts import Dossier, Mark
+from grader.record.facts import Dossier, Mark, Result
 from grader.record.roll import Group, Roll
 from grader.record.scoresheets import why_back
 
@@ -18,9 +18,11 @@ OTHER_WORK, OTHER_MARKS = "handed in different work", "different marks for the s
 @dataclass(frozen=True)
 class CountedWork:
     copies: tuple[str, ...] = ()
-    """The ids that it is filed under. The first is the one that is graded and marked."""
+    """The ids that it is filed under. The first has the result that counts."""
     to_grade: tuple[str, ...] = ()
     """One id for each different set of files. Grading tells whether their answers differ too."""
+    marks: dict[str, Mark] = field(default_factory=dict)
+    """The latest of each cell."""
     doubt: str = ""
     """Why nothing counts yet, although there is work."""
 
@@ -28,6 +30,7 @@ class CountedWork:
 class GroupWork:
     def __init__(self, roll: Roll, term: Term, grading_digest: str) -> None:
         self._roll, self._history, self._digest = roll, roll.history, grading_digest
+        self._maxima = self._history.release.points
         choices = term.group_uploads.get(self._history.name, {}).items()
         self._chosen = dict(self._choice(*each) for each in choices if self._history.attempts)
         self._found: dict[Group, CountedWork] = {}
@@ -35,41 +38,53 @@ class GroupWork:
     def of(self, student: str) -> CountedWork:
         if (group := self._roll.group_of(student)) is None:
             own = (student,) if self._has_work(student) else ()
-            return CountedWork(own, own)
+            return CountedWork(own, own, self._dossier(student).latest_marks)
         if group not in self._found:
             self._found[group] = self._counted(group)
         return self._found[group]
 
-    def marks(self, work: CountedWork) -> dict[str, Mark]:
-        """The latest of each cell. A mark on any copy counts, as they hold the same answers."""
-        if len(work.copies) == 1:
-            return self._dossier(work.copies[0]).latest_marks
-        latest = [m for place in work.copies for m in self._dossier(place).latest_marks.values()]
-        return {m.cell: m for m in sorted(latest, key=lambda m: self._holds(m, work.copies[0]))}
-
     def _counted(self, group: Group) -> CountedWork:
-        places = [self._chosen[group]] if group in self._chosen else group.places
-        # Once a copy has been graded, it stays the one.
-        copies = sorted(filter(self._has_work, places), key=lambda p: not self._dossier(p).scored)
-        by_files: dict[object, str] = {}
-        for place in copies:
-            attempt = self._dossier(place).attempt
-            by_files.setdefault(attempt.digest if attempt and not attempt.trouble else place, place)
-        different = tuple(by_files.values())
-        if len(different) > 1 and not self._have_the_same_answers(different):
-            return CountedWork(to_grade=different, doubt=self._choose(group, different, OTHER_WORK))
-        if len(copies) > 1 and self._have_other_marks(copies):
-            return CountedWork(to_grade=different, doubt=self._choose(group, copies, OTHER_MARKS))
-        return CountedWork(tuple(copies), different)
-
-    def _have_the_same_answers(self, places: tuple[str, ...]) -> bool:
-        """Two saves of one notebook are seldom the same file."""
-        first, *others = (self._dossier(place).result_for(self._digest) for place in places)
-        return bool(first and first.parts) and all(
-            first and other and other.parts == first.parts for other in others
+        chosen = self._chosen.get(group)
+        # Unless the instructor has chosen, a copy that has been graded stays the one.
+        places = sorted(
+            filter(self._has_work, group.places),
+            key=lambda place: (place != chosen, not self._dossier(place).scored),
         )
+        if not places:
+            return CountedWork()
+        by_files: dict[str, str] = {}
+        graded_as = {p: by_files.setdefault(self._files(p), p) for p in places}
+        first, different = places[0], tuple(by_files.values())
+        copies = tuple(p for p in places if self._have_the_same_answers(first, graded_as[p]))
+        if chosen is None and len(copies) < len(places):
+            return CountedWork(to_grade=different, doubt=self._choose(group, different, OTHER_WORK))
+        if chosen is None and self._have_other_marks(places):
+            return CountedWork(to_grade=different, doubt=self._choose(group, places, OTHER_MARKS))
+        to_grade = (first, *(place for place in different[1:] if not self._is_unreadable(place)))
+        return CountedWork(copies, to_grade, self._marks(places, copies))
 
-    def _have_other_marks(self, places: list[str]) -> bool:
+    def _marks(self, places: Sequence[str], copies: Sequence[str]) -> dict[str, Mark]:
+        """A mark counts under whichever id it was given, if it is for the answer that counts."""
+        latest = [(p, m) for p in reversed(places) for m in self._dossier(p).latest_marks.values()]
+        of_copies = {mark.cell: mark for place, mark in latest if place in copies}
+        return of_copies | {mark.cell: mark for _, mark in latest if self._holds(mark, places[0])}
+
+    def _files(self, place: str) -> str:
+        attempt = self._dossier(place).attempt
+        return attempt.digest if attempt and not attempt.trouble else place
+
+    def _is_unreadable(self, place: str) -> bool:
+        attempt, result = self._dossier(place).attempt, self._result(place)
+        return bool((attempt and attempt.trouble) or (result and result.refusal))
+
+    def _have_the_same_answers(self, one: str, other: str) -> bool:
+        """Two saves of one notebook are seldom the same file."""
+        if one == other:
+            return True
+        first, second = self._result(one), self._result(other)
+        return bool(first and second and first.parts and first.parts == second.parts)
+
+    def _have_other_marks(self, places: Sequence[str]) -> bool:
         given = defaultdict(set)
         for place in places:
             for mark in self._dossier(place).latest_marks.values():
@@ -77,9 +92,12 @@ class GroupWork:
                     given[mark.cell].add((mark.points, mark.extra_credit or 0))
         return any(len(scores) > 1 for scores in given.values())
 
+    def _result(self, place: str) -> Result | None:
+        return self._dossier(place).result_for(self._digest)
+
     def _holds(self, mark: Mark, place: str) -> bool:
-        result, maxima = self._dossier(place).scored, self._history.release.points
-        part, maximum = result.parts.get(mark.cell) if result else None, maxima.get(mark.cell)
+        result, maximum = self._dossier(place).scored, self._maxima.get(mark.cell)
+        part = result.parts.get(mark.cell) if result else None
         if part is None or maximum is None:
             return False
         return mark.sets_a_score and not why_back(mark, maximum, part)

@@ -16,10 +16,10 @@ from grader.course.students import Student
 from grader.course.term import Credit, Term
 from grader.engine.recognition import REFUSAL_FILE
 from grader.lms.model import ANONYMOUS
-from grader.record.facts import Attempt, Dossier, Result
+from grader.record.facts import Attempt, Dossier, Listing, Result
 from grader.record.group_work import CountedWork, GroupWork, quoted
 from grader.record.identities import number_in
-from grader.record.lateness import Deadlines, Lateness
+from grader.record.lateness import Deadlines, Lateness, Share
 from grader.record.roll import Roll
 from grader.record.scoresheets import Scoresheet, adjust, scoresheets
 from grader.record.standings import Standing, Standings, Status
@@ -61,6 +61,7 @@ class _Judge:
             roll.require_known(excused, f"[excused] in {TERM_FILE}")
             roll.require_known(adjustments, f"[adjustments] in {TERM_FILE}")
         self._adjustments = roll.by_student(adjustments)
+        self._singled_out = set(map(roll.student_called, adjustments))
 
     def standings(self) -> Standings:
         students = sorted((self._roll.people | self._roll.memberless).items())
@@ -73,16 +74,18 @@ class _Judge:
     def _standing(self, student: Student) -> Standing:
         if student.id in self._roll.excused:
             return Standing(student, Status.EXCUSED)
-        work = self._work.of(student.id)
+        work, listing = self._work.of(student.id), self._dossier(student.id).listing
+        if listing.former_group and student.id not in self._roll.grouped_by_term:
+            return Standing(student, Status.ON_HOLD, _has_moved(listing))
         if not work.to_grade:
-            doubt = "" if self._roll.group_of(student.id) and not self._is_anonymous else self._lost
-            return Standing(student, Status.ON_HOLD if doubt else Status.MISSING, doubt)
+            return Standing(student, Status.ON_HOLD if self._lost else Status.MISSING, self._lost)
         place = work.to_grade[0]
-        if not work.doubt:
-            return replace(self._by_work(student, place, work), filed_under=place)
-        if any(map(self._is_waiting, work.to_grade)):
+        if len(work.to_grade) > 1 and any(map(self._is_waiting, work.to_grade)):
             return Standing(student, Status.NOT_GRADED, NOT_GRADED, filed_under=place)
-        return Standing(student, Status.ON_HOLD, work.doubt, filed_under=place)
+        if work.doubt:
+            return Standing(student, Status.ON_HOLD, work.doubt, filed_under=place)
+        standing = self._by_work(student, place, work)
+        return replace(standing, filed_under=place, is_singled_out=student.id in self._singled_out)
 
     def _by_work(self, student: Student, place: str, work: CountedWork) -> Standing:
         dossier = self._dossier(place)
@@ -98,11 +101,11 @@ class _Judge:
             return Standing(student, Status.NOT_GRADED, NOT_GRADED)
         if whose := self._whose(student.id):
             return Standing(student, Status.ON_HOLD, whose)
-        sheets = scoresheets(self._history.release, result, self._work.marks(work))
+        sheets = scoresheets(self._history.release, result, work.marks)
         copies = {p: each for p in work.copies if (each := self._dossier(p).attempt)}
         holds = [hold for each in copies.items() for hold in self._holds(*each)]
         holds.append(self._settle_unseen(sheets, result))
-        lateness, doubt = self._apply_late_rule(student.id, list(copies.values()), sheets)
+        lateness, doubt = self._apply_late_rule(student.id, copies, sheets)
         holds.append(doubt)
         adjust(sheets.values(), self._adjustments.get(student.id, []))
         for sheet in sheets.values():
@@ -117,11 +120,12 @@ class _Judge:
         return standing
 
     def _apply_late_rule(
-        self, student: str, copies: Sequence[Attempt], sheets: Mapping[str, Scoresheet]
+        self, student: str, copies: Mapping[str, Attempt], sheets: Mapping[str, Scoresheet]
     ) -> tuple[Lateness, str]:
         """Of several copies of one work, the earliest counts. Returns any reason to hold too."""
-        found = [(self._deadlines.lateness(student, attempt), attempt) for attempt in copies]
-        lateness, attempt = min(found, key=lambda each: _earliest_first(each[0]))
+        shares = (Share(student, place, attempt) for place, attempt in copies.items())
+        found = ((self._deadlines.lateness(share), share) for share in shares)
+        lateness, share = min(found, key=_earliest_first)
         if (rule := self._rule) is None:
             return lateness, ""
 
@@ -132,7 +136,7 @@ class _Judge:
         def cost(seconds: float) -> float:
             return sum(penalty(sheet, seconds) for sheet in sheets.values())
 
-        doubt = self._deadlines.doubt(student, attempt, lateness, cost, self._needs_the_time)
+        doubt = self._deadlines.doubt(share, lateness, cost, self._needs_the_time)
         for sheet in sheets.values() if lateness.is_late and not doubt else ():
             sheet.late_penalty = penalty(sheet, lateness.seconds or 1)
         return lateness, doubt
@@ -153,21 +157,24 @@ class _Judge:
         return f"{cause} Say whose it is under [groups] in {TERM_FILE}, with a line like {line}."
 
     @cached_property
-    def _is_anonymous(self) -> bool:
-        return any(number_in(place).startswith(ANONYMOUS) for place in self._history.attempts)
+    def _anonymous(self) -> list[str]:
+        return [place for place in self._history.attempts if number_in(place).startswith(ANONYMOUS)]
 
     @cached_property
     def _lost(self) -> str:
         """Why a student who seems to have handed in nothing may have."""
-        if self._is_anonymous:
+        if nameless := self._anonymous:
+            command = f"course reassign {shlex.join([self._name, nameless[0]])} STUDENT --all"
             return (
-                "One of the anonymous hand-ins may be theirs. Once Canvas shows the names, "
-                "download the submissions and collect them again."
+                "An anonymous hand-in may be theirs. Once Canvas shows the names, download the "
+                "submissions and collect them again. If one is still left then, give it to its "
+                f"student with `{command}`, or drop it with `course erase`."
             )
         if unknown := self._roll.unknown_groups:
             return (
                 f"They may be in {unknown[0]}, whose members are not known. Collect again with "
-                "Moodle's worksheet as --roster, or with Canvas's list of groups as --groups."
+                "Moodle's worksheet as --roster, or with Canvas's list of groups as --groups. If "
+                "that group's work is nobody's, drop it with `course erase`."
             )
         return ""
 
@@ -234,6 +241,17 @@ def _to_mark(standing: Standing) -> str:
     return f"{so_far}. {' '.join(standing.marks_sent_back)}" if standing.marks_sent_back else so_far
 
 
-def _earliest_first(lateness: Lateness) -> float:
-    """One whose time is not known may be the earliest, unless another is on time."""
+def _has_moved(listing: Listing) -> str:
+    return (
+        f"They were in {listing.former_group} when work was collected, and are now in "
+        f"{listing.group or 'no group'}. Under [groups] in {TERM_FILE}, list all the members of "
+        "the group that they did this assignment in."
+    )
+
+
+def _earliest_first(found: tuple[Lateness, Share]) -> float:
+    """A copy that is late by an unknown amount may be the earliest, unless another is on time."""
+    lateness, share = found
+    if not (lateness.handed_in or share.attempt.receipt or lateness.is_late is None):
+        return math.inf  # it only passes as on time because nothing gives it a time
     return math.ulp(0) if lateness.seconds is None else lateness.seconds

@@ -1,7 +1,7 @@
 """Who takes part in an assignment, in which group, and whom a name in term.toml means."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -10,7 +10,7 @@ from grader.basics.errors import CourseError
 from grader.basics.wording import TERM_FILE
 from grader.course.students import Student
 from grader.course.term import Term
-from grader.lms.model import GROUP, NO_GROUP
+from grader.lms.model import GROUP, NO_GROUP, Receipt, System
 from grader.lms.table import folded, tidy
 from grader.record.facts import History
 from grader.record.identities import is_usable, number_in
@@ -23,7 +23,7 @@ class Group:
     name: str
     members: tuple[str, ...]
     folders: tuple[str, ...]
-    """The ids that are the group's own, and no student's."""
+    """The other ids under which its work may be filed, above all the group's own."""
     is_accidental: bool = False
     """Whether Moodle has only put these students together because they are in no group."""
 
@@ -49,6 +49,8 @@ class Roll:
         self.only_in_groups = self._unknown_members()
         """Students of whom nothing is known but that term.toml has them in a group."""
         self.people |= {name: Student(name) for name in self.only_in_groups}
+        self.grouped_by_term = self._own_groups()
+        """By student, the name of their group in term.toml."""
         self._groups = self._read_groups()
         self._group_of = {place: g for g in self._groups.values() for place in g.places}
 
@@ -86,6 +88,12 @@ class Roll:
         """The ids under which the work that counts for this student may be filed."""
         return group.places if (group := self.group_of(student)) else (student,)
 
+    def shared_uploads(self, student: str) -> list[Receipt]:
+        """Those that the LMS shows to their whole group. Once it lists the members apart, none."""
+        dossiers = filter(None, map(self.history.dossiers.get, self.places_of(student)))
+        receipts = [each.receipt for each in dossiers if each.receipt and each.receipt.number]
+        return receipts if all(receipt.group for receipt in receipts) else []
+
     def has_handed_in(self, student: str) -> bool:
         dossiers = filter(None, map(self.history.dossiers.get, self.places_of(student)))
         return any(dossier.attempt for dossier in dossiers)
@@ -112,10 +120,17 @@ class Roll:
                 found[student].append(value)
         return dict(found)
 
-    def by_place(self, settings: Mapping[str, Value]) -> dict[str, Value]:
-        """For what is true of a group's work, whichever member it is said of."""
-        own = {student: values[-1] for student, values in self.by_student(settings).items()}
-        return {p: value for student, value in own.items() for p in self.places_of(student)} | own
+    def by_place(self, times: Mapping[str, Value], with_work: Collection[str]) -> dict[str, Value]:
+        """A student's time is that of their own upload. If they have none, it is their group's."""
+        own: dict[str, Value] = {}
+        shared: dict[str, Value] = {}
+        for name, time in times.items():
+            place = name if name in self._folders else self.student_called(name)
+            if place is not None and place in with_work:
+                own[place] = time
+            elif meant := self.meant_by(name):
+                shared |= dict.fromkeys(self.places_of(meant[0]), time)
+        return shared | own
 
     def strangers(self, names: Iterable[str]) -> list[str]:
         return sorted(name for name in names if not self.meant_by(name))
@@ -144,15 +159,21 @@ class Roll:
 
     def _read_groups(self) -> dict[str, Group]:
         """term.toml overrules the LMS, both on a student's group and on a group's members."""
-        own = self._own_groups()
+        own = self.grouped_by_term
         own_keys = set(map(_key, own.values()))
         listed = {s: each.listing.group for s, each in self.history.dossiers.items()}
         names = {s: g for s, g in listed.items() if g and _key(g) not in own_keys} | own
-        members, folders = defaultdict(list), defaultdict(list)
-        for student in sorted(names.keys() & self.people):
-            members[_key(names[student])].append(student)
+        members: dict[str, list[str]] = defaultdict(list)
+        folders: dict[str, list[str]] = defaultdict(list)
+        for student in sorted(names):
+            # One who is excluded from the course may have handed in for the others.
+            (members if student in self.people else folders)[_key(names[student])].append(student)
+        by_letters = {folded(key): key for key in members}
+        receipts = self.history.receipts
         for folder, key in sorted(self._folders.items()):
-            folders[key].append(folder)
+            is_from_canvas = folder in receipts and receipts[folder].system is System.CANVAS
+            is_respelt = is_from_canvas and key not in members  # Canvas writes "Pair A" as paira
+            folders[by_letters.get(folded(key), key) if is_respelt else key].insert(0, folder)
         return {
             key: Group(
                 names[ids[0]],
@@ -164,11 +185,11 @@ class Roll:
         }
 
     def _own_groups(self) -> dict[str, str]:
-        """By student, the name of their group in term.toml."""
         found: dict[str, str] = {}
         for group, names in self._term.groups.get(self.history.name, {}).items():
-            for name in filter(self._takes_part, names):
-                if (student := self.student_called(name)) is None:
+            for name in names:
+                student = self.student_called(name) if self._takes_part(name) else name
+                if student is None:
                     raise CourseError(is_nobody(name, f"[groups] in {TERM_FILE}"))
                 if (other := found.setdefault(student, group)) != group:
                     raise CourseError(
@@ -178,16 +199,22 @@ class Roll:
         return found
 
     def _fitting(self, name: str) -> set[str]:
-        return {name} if name in self.people else self._by_name.get(folded(name), set())
+        if name in self.people:
+            return {name}
+        by_id, by_name = self._indexes
+        return by_id.get(_key(name)) or by_name.get(folded(name), set())
 
     @cached_property
-    def _by_name(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
+    def _indexes(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+        """Punctuation may vary in a name, but li.na and lina are different ids."""
+        by_id, by_name = defaultdict(set), defaultdict(set)
         for each in (each for each in self._known.values() if each.id not in self._folders):
-            names = (each.id, each.label, each.name, each.last_name + each.first_name)
-            for key in filter(None, map(folded, (*names, each.email, each.lms_user_id))):
-                found[key].add(each.id)
-        return found
+            for key in filter(None, (each.id, each.email, each.lms_user_id)):
+                by_id[_key(key)].add(each.id)
+            names = (each.label, each.name, each.last_name + each.first_name) if each.name else ()
+            for key in filter(None, map(folded, names)):
+                by_name[key].add(each.id)
+        return by_id, by_name
 
 
 def is_nobody(name: str, where: str) -> str:

@@ -127,13 +127,13 @@ def adjust(sheets: Collection[Scoresheet], adjustments: Sequence[Adjustment]) ->
     for sheet in sorted(sheets, key=lambda sheet: -sheet.score):
         sheet.adjustment = max(left, -max(sheet.score, 0))
         left -= sheet.adjustment
-        sheet.remarks += map(described, adjustments)
+        sheet.remarks += map(_described, adjustments)
 
 
-def described(adjustment: Adjustment) -> str:
-    amount, reason = points(abs(adjustment.points)), adjustment.reason
-    change = f"taken {amount} off" if adjustment.points < 0 else f"added {amount} to"
-    return f"The instructor has {change} the points for this assignment: {reason}"
+def _described(adjustment: Adjustment) -> str:
+    change, amount = "taken off" if adjustment.points < 0 else "added", abs(adjustment.points)
+    unit = "point" if amount == 1 else "points"
+    return f"Your instructor has {change} {points(amount)} {unit}. {adjustment.reason}"
 
 
 def points_for(maximum: float, part: Part | None, mark: Mark | None) -> Points:

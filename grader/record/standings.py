@@ -34,6 +34,8 @@ class Standing:
     filed_under: str = ""
     """The id that has the work: their own, a partner's or their group's. Empty if none counts."""
     group: Group | None = None
+    is_singled_out: bool = False
+    """Whether they have an adjustment that is not their whole group's."""
 
     @property
     def earned(self) -> float:

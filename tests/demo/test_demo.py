@@ -24,7 +24,7 @@ def test_it_goes_from_a_moodle_download_to_the_worksheet_the_zip_and_the_report(
         grades = [float(row["Grade"]) for row in csv.DictReader(file) if row["Grade"]]
     assert len(grades) == 8
     assert 100 >= max(grades) > 90 > 60 > min(grades) > 0
-    assert len(unzipped(archive.read_bytes())) == 9
+    assert len(unzipped(archive.read_bytes())) == 10
     with (folder / "exports" / "term.csv").open(encoding="utf-8-sig", newline="") as file:
         first, second = (row for row in csv.DictReader(file) if row["group"] == "Made-up pair")
     assert float(first["score"]) - 1 == float(second["score"])

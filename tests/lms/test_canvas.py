@@ -131,10 +131,31 @@ def test_a_student_may_be_called_anon(pair):
     assert pair.standings()["1231"] == 8
 
 
+def test_an_anonymous_upload_that_was_replaced_can_be_given_to_its_student(tiny):
+    canvas.collect(tiny, {"anon_aB3xZ_5_": work(tiny, square="")})
+    tiny.run("grade")
+    tiny.mark("why", 4, student=(nameless := "Participant anon-aB3xZ (lab)"))
+    canvas.collect(tiny, {ADA: work(tiny)}, day=2)
+    assert f"course reassign lab '{nameless}' STUDENT --all" in tiny.run("status")
+    tiny.run("reassign", "lab", nameless, "1231", "--all")
+    tiny.run("grade")
+    assert canvas.grades(tiny) == {"1231": "18"}
+    assert tiny.standings()["1232"] == "missing"
+
+
+def test_students_are_not_taken_for_groups(pair):
+    rows = canvas.rows()
+    for row in rows[3:-1]:
+        row[0] = " ".join(reversed(row[0].split(", ")))
+    assert "groups" not in graded(pair, dict.fromkeys(CLASS[:4], work(pair, "quiz")), rows=rows)
+    pair.set_term("[groups]\nquiz.A = [1231, 1232]")
+    assert "groups" not in graded(pair, {"bonewname_1235_7_": work(pair, "quiz")})
+
+
 def test_a_groups_upload_counts_for_all_once_the_groups_are_given(pair):
     uploads = {"paira_1232_70_": work(pair, "quiz"), "pairb_1233_71_": work(pair, "quiz", cube="")}
     assert "groups are not known: paira, pairb" in graded(pair, uploads)
-    assert list(pair.standings().values()) == ["on hold", 8, 6, "on hold", "on hold"]
+    assert list(pair.standings().values()) == ["on hold"] * 7
     graded(pair, uploads, *group_set(pair))
     assert list(pair.standings().values()) == [8, 8, 6, 6, "missing"]
     assert canvas.grades(pair, "quiz") == {
@@ -149,11 +170,36 @@ def test_a_groups_upload_counts_for_all_once_the_groups_are_given(pair):
 def test_the_marks_stay_when_canvas_picks_another_member(tiny):
     canvas.collect(tiny, {"paira_1232_70_": work(tiny)}, "lab", *group_set(tiny), rows=None)
     tiny.run("grade")
-    tiny.mark("why", 3, student="1232")
+    tiny.mark("why", 3, student="Pair A group-70 (lab)")
     canvas.collect(tiny, {"paira_1231_72_": work(tiny, square="")}, day=2)
     tiny.run("grade")
     assert canvas.grades(tiny) == {"1231": "10", "1232": "10"}
     assert list(returned(tiny)) == ["paira_1231_72_my_1.ipynb"]
+
+
+def test_a_groups_work_that_was_filed_under_a_member_moves_with_its_marks(tiny):
+    uploads = {"paira_LATE_1232_70_": work(tiny)}
+    canvas.collect(tiny, uploads, rows=None)
+    tiny.run("grade")
+    tiny.mark("why", 3, student="1232")
+    canvas.collect(tiny, uploads, "lab", *group_set(tiny))
+    assert canvas.grades(tiny) == {"1231": "16", "1232": "16"}
+    assert len(tiny.standings()) == 5
+
+
+def test_the_work_stays_with_its_group_when_the_member_in_its_name_leaves(pair):
+    graded(pair, {"paira_1232_70_": work(pair, "quiz")}, *group_set(pair))
+    moved = group_set(pair, PAIRS | {NAMESAKE: "Pair B"})
+    graded(pair, {"paira_1231_70_": work(pair, "quiz")}, *moved)
+    assert list(pair.standings().values()) == [8, "on hold", *["missing"] * 3]
+    pair.set_term('[groups]\nquiz."Pair A" = [1231, 1232]')
+    assert list(pair.standings().values()) == [8, 8, *["missing"] * 3]
+
+
+def test_canvas_groups_can_be_listed_in_term_toml_afterwards(pair):
+    graded(pair, dict.fromkeys(["paira_1232_70_", "pairb_1233_71_"], work(pair, "quiz")))
+    pair.set_term('[groups.quiz]\n"Pair A" = [1231, 1232]\n"Pair B" = [1233, 1234]')
+    assert list(pair.standings().values()) == [8, 8, 8, 8, "missing"]
 
 
 def test_grades_that_differ_go_up_only_once_canvas_grades_the_members_one_by_one(pair):

@@ -153,7 +153,25 @@ def test_a_later_upload_or_a_move_that_is_not_collected_yet_is_not_graded_over(p
     moved = worksheet(GROUPS | {MING: "Pair A"})
     assert MING.email not in moodle.grades(pair, "quiz", moved)
     assert "They were in Pair B, and are now in Pair A." in collect(pair, moved)
-    assert moodle.grades(pair, "quiz", moved) == FINAL | {MING.email: "18"}
+    assert list(pair.standings().values()) == [8, 8, "on hold", 6, "missing"]
+    pair.set_term(f'[groups]\nquiz."Pair B" = ["{MING.email}", "{LATE.email}"]')
+    assert moodle.grades(pair, "quiz", moved) == FINAL
+
+
+def test_a_group_that_is_renamed_is_the_same_group(pair):
+    collect(pair, worksheet())
+    pair.run("grade")
+    rows = worksheet(GROUPS | {ADA: "Owls", NAMESAKE: "Owls"})
+    collect(pair, rows, [A.replace("Pair A", "Owls"), B])
+    assert moodle.grades(pair, "quiz", rows) == FINAL
+
+
+def test_only_an_adjustment_of_the_whole_group_is_on_its_page(pair):
+    collect(pair, worksheet())
+    pair.run("grade")
+    lines = (f'"{who}" = {{ points = 1, reason = "So." }}' for who in (*FINAL, "Pair A")[2:])
+    pair.set_term("\n".join(["[adjustments.quiz]", *lines]))
+    assert [b"So." in page for page in returned(pair, "quiz").values()] == [True, False]
 
 
 def test_the_upload_of_all_who_are_in_no_group_is_held_until_it_is_known_whose_it_is(pair):
@@ -171,6 +189,28 @@ def test_an_older_moodle_gives_each_member_a_folder(pair):
     collect(pair, worksheet(), folders)
     pair.run("grade")
     assert moodle.grades(pair, "quiz", worksheet()) == {ADA.email: "18", NAMESAKE.email: "13.5"}
+
+
+def test_a_partner_who_uploaded_nothing_in_an_individual_assignment_is_served_too(pair):
+    rows = moodle.rows("quiz")
+    rows[5][3] = "No submission - Extension granted until: Sunday, 3 February 2030, 5:00 PM"
+    pair.set_term(f'[late]\npercent = 50\n[groups]\nquiz.A = ["{LATE.email}", "{ABSENT.email}"]')
+    moodle.collect(pair, {LATE: work(pair, "quiz")}, "quiz", rows=rows)
+    pair.run("grade")
+    assert moodle.grades(pair, "quiz", rows) == {LATE.email: "9", ABSENT.email: "18"}
+    page = returned(pair, "quiz")["Participant_4703_assignsubmission_file_/quiz-feedback.html"]
+    assert b"Feedback for Bo Nobody, in A" in page
+
+
+def test_an_extension_of_the_partner_who_uploads_is_not_the_others(pair):
+    rows = moodle.rows("quiz")
+    rows[4][3] = "Submitted - Extension granted until: Sunday, 3 February 2030, 5:00 PM"
+    settings = f'[late]\npercent = 50\n[groups]\nquiz.A = ["{LATE.email}", "{ABSENT.email}"]\n'
+    pair.set_term(settings)
+    moodle.collect(pair, {LATE: work(pair, "quiz")}, "quiz", rows=rows)
+    assert "The partner who handed it in has an extension" in pair.run("grade")
+    pair.set_term(settings + '[due]\nquiz = "2030-01-31 17:00"')
+    assert list(pair.standings().values())[3:] == [8, 4]
 
 
 def test_the_commands_say_that_the_grades_go_up_before_the_feedback(pair):

@@ -92,6 +92,17 @@ def test_a_worksheet_in_another_language_is_asked_about_and_then_read(tiny):
     assert (filled[0], filled[4][4]) == (GERMAN, "9")
 
 
+def test_such_a_worksheet_may_lack_addresses_and_so_its_names(tiny):
+    rows = [[*row[:2], *row[3:]] for row in in_german()]
+    tiny.set_term('[worksheet]\nhanded_in = "Zuletzt geändert (Abgabe)"')
+    assert "2 collected" in moodle.collect(tiny, dict.fromkeys([ADA, LATE], work(tiny)), rows=rows)
+
+
+def test_a_short_name_may_stand_in_the_other_order(tiny):
+    uploads = {"Li Yu_4701_assignsubmission_file/": work(tiny)}
+    assert "1 collected" in moodle.collect(tiny, uploads, rows=changed(moodle, 1, 1, "Yu Li"))
+
+
 def test_a_date_in_figures_is_asked_about_and_then_read(tiny):
     rows = moodle.rows()
     rows[4][7] = "01/02/2030 19:00"

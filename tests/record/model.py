@@ -115,8 +115,8 @@ class Term:
         return self.pair if name in self.pair else (name,)
 
     def uploaders(self, name):
-        """Those whose work may count for this student."""
-        names = [self.chosen] if self.chosen in self.partners(name) else self.partners(name)
+        """Those whose work may count for this student. One who is chosen comes first."""
+        names = sorted(self.partners(name), key=lambda each: each != self.chosen)
         return [each for each in names if self.students[each].work]
 
     def worth_grading(self):
@@ -125,8 +125,7 @@ class Term:
 
     def has_a_scoresheet(self, name):
         status, _ = self.standing(name)
-        copies = [self.students[each] for each in self.uploaders(name)]
-        return status not in ("missing", "not graded", "excused") and not self._differ(copies)
+        return status not in ("missing", "not graded", "excused") and not self._needs_a_choice(name)
 
     def standing(self, name):
         """The status, and the score if that is final."""
@@ -137,14 +136,14 @@ class Term:
             return "missing", None
         if any(copy.graded != self._basis(copy) for copy in copies):
             return "not graded", None
-        if self._differ(copies):
+        if self._needs_a_choice(name):
             return "on hold", None
         scores = {cell: self._score(copies, cell) for cell in self.lesson.points}
         if self._never_saw_negating(copies[0]) and not self._has_a_mark(copies, "test-negate"):
             return "on hold", None
         automatic = {cell: score or 0 for cell, (_, score) in copies[0].results.items()}
         earned = sum(automatic[cell] if score is None else score for cell, score in scores.items())
-        hour = min(copy.work.hour for copy in copies)
+        hour = min(copy.work.hour for copy in self._alike(copies))
         lost = earned * _share_lost(hour - max(self.due, student.extension))
         # Moodle drops the minutes, so work that is just two days late there may be in its third.
         in_moodle = hour - DUE_IN_MOODLE + (hour > DUE_IN_MOODLE)
@@ -154,10 +153,17 @@ class Term:
             return "awaiting marking", None
         return "graded", max(earned - lost + student.adjustment, 0)
 
-    def _differ(self, copies):
-        answers = {(str(copy.results), self._never_saw_negating(copy)) for copy in copies}
-        has_other_marks = any(len(self._given(copies, cell)) > 1 for cell in self.lesson.points)
-        return len(answers) > 1 or has_other_marks
+    def _needs_a_choice(self, name):
+        copies = [self.students[each] for each in self.uploaders(name)]
+        marks = (set(self._given(copies, cell)) for cell in self.lesson.points)
+        differ = len(self._alike(copies)) < len(copies) or any(len(each) > 1 for each in marks)
+        return differ and self.chosen not in self.partners(name)
+
+    def _alike(self, copies):
+        def answers(copy):
+            return copy.results, self._never_saw_negating(copy)
+
+        return [copy for copy in copies if answers(copy) == answers(copies[0])]
 
     def _never_saw_negating(self, student):
         return self.lesson.has_negating and not student.work.lesson.has_negating
@@ -167,16 +173,16 @@ class Term:
             return 0
         if not self._has_a_mark(copies, cell):
             return copies[0].results[cell][1]
-        return min(self._given(copies, cell), default=None)
+        return next(iter(self._given(copies, cell)), None)
 
     def _has_a_mark(self, copies, cell):
-        return any(cell in copy.marks for copy in copies)
+        return self._given(copies, cell) or any(cell in each.marks for each in self._alike(copies))
 
     def _given(self, copies, cell):
         """The points of the marks that still hold."""
         now = (self.lesson.points[cell], copies[0].results[cell])
         marks = filter(None, (copy.marks.get(cell) for copy in copies))
-        return {mark.points for mark in marks if (mark.out_of, mark.result) == now}
+        return [mark.points for mark in marks if (mark.out_of, mark.result) == now]
 
     def _basis(self, student):
         seen_by_students = frozenset(replace(lesson, hidden_input=0) for lesson in self.releases)

@@ -172,7 +172,8 @@ def test_a_misfiled_attempt_goes_to_its_student_with_its_time_and_marks(marked, 
     assert "A comment on late work." in marked.page(NAMESAKE.email)
     assert [row[4] for row in moodle.filled(marked)[1:]] == ["14", "8", "", "", ""]
     returned = unzipped((marked.folder / "feedback" / "lab.zip").read_bytes())
-    assert list(returned) == [moodle.file(ADA, "lab", "lab-feedback.html")]
+    folders = [moodle.file(ADA, "lab", ""), "Participant_4702_assignsubmission_file_/"]
+    assert list(returned) == [f"{folder}lab-feedback.html" for folder in folders]
     assert not marked.path("feedback", LATE.email, ".html").exists()
 
 

@@ -79,6 +79,42 @@ def test_different_work_is_held_until_the_instructor_chooses(tiny):
     assert tiny.standings() == {"ada": 9, "bo": 9}
 
 
+DUE = '[late]\npercent = 50\n[due]\nlab = "2030-01-31"\n'
+ADA_ON_TIME = '[handed_in]\nlab.ada = "2030-01-30"\nlab.bo = "2030-02-04"\n'
+BOS_COUNTS = '[group_uploads]\nlab."Pair A" = "bo"\n'
+
+
+@pytest.mark.parametrize(("square", "expected"), [({}, 9), ({"square": ""}, 4.5)])
+def test_a_choice_keeps_the_marks_and_the_time_of_the_same_answers_only(tiny, square, expected):
+    tiny.set_term(PAIR + DUE + ADA_ON_TIME + BOS_COUNTS)
+    hand_in(tiny, {"ada": work(tiny, **square), "bo": saved_again(work(tiny))})
+    tiny.mark("why", 4)
+    assert tiny.standings() == {"ada": expected, "bo": expected}
+    tiny.mark("why", 0, student="bo")
+    assert tiny.standings()["ada"] == pytest.approx(expected * 5 / 9)
+
+
+def test_a_copy_without_a_time_does_not_make_late_work_on_time(tiny):
+    tiny.set_term(PAIR + DUE + '[handed_in]\nlab.bo = "2030-02-04"')
+    hand_in(tiny, dict.fromkeys(["ada", "bo"], work(tiny, why="YOUR ANSWER HERE")))
+    assert tiny.standings() == {"ada": 2.5, "bo": 2.5}
+
+
+def test_the_work_counts_for_the_others_if_its_uploader_is_excluded(tiny):
+    tiny.set_term(PAIR)
+    hand_in(tiny, {"ada": work(tiny, why="YOUR ANSWER HERE")})
+    tiny.configure('c.CourseDirectory.student_id_exclude = "ada"')
+    tiny.run("grade", "--force")
+    assert tiny.standings() == {"bo": 5}
+
+
+def test_ids_that_differ_only_in_punctuation_are_different_students(tiny):
+    tiny.set_term('[groups]\nlab.A = ["ada", "li.na"]')
+    blank = "YOUR ANSWER HERE"
+    hand_in(tiny, {"ada": work(tiny, why=blank), "lina": work(tiny, why=blank, square="")})
+    assert tiny.standings() == {"ada": 5, "li.na": 5, "lina": 2}
+
+
 @pytest.fixture(scope="module")
 def late_pair(released_pair, tmp_path_factory):
     """They have all 6 core points and the 2 for distinction, and are 2 days late."""
@@ -128,14 +164,15 @@ def test_an_adjustment_is_shown_with_its_reason_and_comes_off_the_core_first(lat
         (late_pair.folder / "feedback" / name / "quiz" / "quiz.html").read_text()
         for name in ("ada", "bo")
     )
-    assert "taken 3.5 off the points for this assignment: You &lt;b&gt;left" in bo
+    assert "taken off 3.5 points. You &lt;b&gt;left" in bo
     assert "<strong>0.5</strong>" in bo
     assert "taken" not in ada
 
 
-def test_erasing_a_member_never_takes_the_groups_work_with_them(tiny):
+@pytest.mark.parametrize("uploaders", [["ada"], ["ada", "bo"]])
+def test_erasing_a_member_never_takes_the_groups_work_with_them(tiny, uploaders):
     tiny.set_term(PAIR)
-    hand_in(tiny, {"ada": work(tiny)})
+    hand_in(tiny, dict.fromkeys(uploaders, work(tiny)))
     tiny.mark("why", 4)
     assert "course reassign lab ada bo --all" in tiny.run("erase", "ada", "--yes", status=1)
     tiny.run("reassign", "lab", "ada", "bo", "--all")

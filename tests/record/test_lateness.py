@@ -82,6 +82,7 @@ TOO_HARSH, TOO_MILD = ["on hold", "on hold", 7.2, 6.4], [8, 8, "on hold", "on ho
         ("UTC", DAILY + '[due]\nquiz = "2030-01-31 16:00 UTC"', TOO_HARSH),
         ("Asia/Tokyo", DAILY + '[due]\nquiz = "2030-01-31 16:00 UTC"', TOO_MILD),
         ("UTC", DAILY + '[due]\nquiz = "2030-01-31 16:00"', TOO_HARSH),
+        ("Asia/Tokyo", DAILY + '[due]\nquiz = "2030-02-01 01:00"', TOO_MILD),
         ("UTC", DAILY + DUE, RIGHT),
         ("Asia/Tokyo", 'time_zone = "Europe/Berlin"\n' + DAILY, RIGHT),
         ("UTC", 'overrule_lms = ["quiz"]\n' + DAILY, [7.2, 7.2, 7.2, 6.4]),
@@ -105,6 +106,28 @@ def test_the_hold_gives_both_accounts_and_the_remedy(from_berlin, set_zone):
     assert "set time_zone" in note
 
 
+def test_a_worksheet_that_knows_of_a_new_extension_is_not_filled_with_the_old_penalty(pair):
+    pair.set_term(DAILY + DUE)
+    graded(pair, moodle)
+    granted, moved = moodle.rows("quiz"), moodle.rows("quiz")
+    granted[4][3] = "Submitted - Extension granted until: Sunday, 3 February 2030, 5:00 PM"
+    moved[4][3] = "Submitted"
+    for rows in (granted, moved):
+        assert list(moodle.grades(pair, "quiz", rows)) == [each.email for each in EVERYONE[:3]]
+    assert "With a later due date in Moodle: Зоя" in graded(pair, moodle, rows=granted)
+    assert moodle.grades(pair, "quiz", granted)[LATE.email] == "18"
+    assert "Their extension is not in roster.csv" in graded(pair, moodle)
+
+
+def test_a_draft_is_handed_in_when_it_is_submitted(pair):
+    pair.set_term(DAILY + DUE)
+    draft = moodle.rows("quiz")
+    draft[4][3], draft[4][7] = "Draft (not submitted)", draft[1][7]
+    graded(pair, moodle, rows=draft)
+    graded(pair, moodle)
+    assert scores(pair)[3] == 6.4
+
+
 def times(pair, rows, **options):
     (pair.folder / "times.csv").write_text(as_csv(rows, **options), encoding="utf-8")
     return "--times", "times.csv"
@@ -113,9 +136,10 @@ def times(pair, rows, **options):
 @pytest.mark.parametrize(
     "rows",
     [
-        [["student_id", "handed_in"], ["1234", "2030-02-02 17:30"], ["1235", ""]],
+        [["student_id", "handed_in"], ["1234.0", "2030-02-02 17:30"], ["1235", ""]],
         [["email", "submitted_at"], [LATE.email, "2030-02-02T16:30:00Z"]],
         [["Name", "Time"], ["O'Made_Up, Зоя", "Feb 2, 2030 5:30pm"], ["Test Student", "1"]],
+        [["id", "user_id", "Submitted", "Time"], ["1231", "1234", "Yes", "2030-02-02 17:30"]],
         [
             ["Student Name", "Student ID", "Assignment Name", "Submitted Date"],
             ["Зоя", "1234", "Lab", "2030-01-05 10:00"],
@@ -135,6 +159,9 @@ def test_times_of_hand_in_come_from_a_file(pair, rows):
         ([["who", "when"], ["1234", "2030-02-02 17:30"]], "columns student_id and handed_in"),
         ([["id", "time"], ["4321", "2030-02-02 17:30"]], "times.csv has '4321', which fits no"),
         ([["id", "time"], ["1234", "2030-02-02"]], "no date and time"),
+        ([["id", "time"], ["1234", "0001-01-01T00:00:00"]], "no date and time"),
+        ([["id", "submitted"], ["1234", "Yes"]], "no date and time"),
+        ([["id", "time"], ["1234", "2030-02-02 17:30 IST"]], "short names of zones"),
         ([["id", "time"], ["1234", "01/02/2030 17:30"]], "Is the day or the month first?"),
         ([["id", "time"], ["1234", "2030-02-02 17:30"], ["1234", "2030-02-03 17:30"]], "Leave one"),
         ([["id", "assignment", "time"], ["1234", "Lab", "2030-02-02 17:30"]], "and none for quiz"),
@@ -148,8 +175,24 @@ def test_a_file_of_times_that_cannot_be_used_says_why(pair, rows, told):
 
 def test_an_imported_time_that_canvas_contradicts_is_held(pair):
     pair.set_term(DAILY + DUE)
-    graded(pair, canvas, *times(pair, [["id", "time"], ["1231", "2030-02-01 09:00"]]))
-    assert scores(pair)[0] == "on hold"
+    rows = [["id", "time"], ["1231", "2030-02-01 09:00"], ["1234", "2030-01-29 09:00"]]
+    graded(pair, canvas, *times(pair, rows))
+    assert scores(pair) == ["on hold", 8, 8, "on hold"]
+
+
+def test_an_imported_time_needs_a_due_date_and_can_be_taken_back(pair):
+    def collect(*row):
+        options = times(pair, [["id", "time"], row])
+        return graded(pair, canvas, *options, people=["ada/", "bo/"], rows=None)
+
+    pair.set_term(DAILY)
+    collect("ada", "2030-02-01 09:00")
+    assert scores(pair) == ["on hold", 8]
+    pair.set_term(DAILY + DUE)
+    assert "from an earlier file, stands" in collect("bo", "2030-02-01 09:00")
+    assert scores(pair) == [7.2, 7.2]
+    collect("ada", "")
+    assert scores(pair) == [8, 7.2]
 
 
 @pytest.mark.parametrize("sender", [LATE, "ada/"], ids=["Canvas", "plain folders"])

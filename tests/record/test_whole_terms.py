@@ -274,9 +274,8 @@ class WholeTerm(RuleBasedStateMachine):
         pages = {path.parts[-3]: path.read_text() for path in folder.glob("*/lab/lab.html")}
         if (folder / "lab.zip").exists() or (is_fresh and pages):
             zipped = unzipped((folder / "lab.zip").read_bytes())
-            assert all(page.decode() == pages[n.partition("_")[0]] for n, page in zipped.items())
-            in_moodle = {name for name in pages if self.term.students[name].collected}
-            assert len(zipped) == len(in_moodle) or not is_fresh
+            by_name = {NAMES[int(n.split("_")[1]) - 1]: page.decode() for n, page in zipped.items()}
+            assert by_name == pages if is_fresh else by_name.items() <= pages.items()
         scored = set(filter(self.term.has_a_scoresheet, NAMES))
         assert set(pages) == scored if is_fresh else set(pages) <= scored
         for name, page in pages.items():
@@ -349,10 +348,10 @@ def keep_a_tests_mark_when_the_answer_changes(patch):
 def let_an_extension_replace_a_later_due_date(patch):
     right = lateness.Deadlines.lateness
 
-    def faulty(deadlines, student, attempt):
+    def faulty(deadlines, share):
         own = copy.copy(deadlines)
-        own.due = deadlines._extensions.get(student, deadlines.due)
-        return right(own, student, attempt)
+        own.due = deadlines._extensions.get(share.student, deadlines.due)
+        return right(own, share)
 
     patch.setattr(lateness.Deadlines, "lateness", faulty)
 
