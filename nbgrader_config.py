@@ -1,13 +1,18 @@
 """The course's settings. docs/instructors.md describes them."""
 
+from grader.course.gradebook_file import keep_gradebook_in_the_course
+
 c = get_config()
 
 c.CourseDirectory.course_id = "bandits-to-language-models"
 # What working on a lesson leaves behind is nobody else's: it is neither released nor graded.
 c.CourseDirectory.ignore.extend(["rlexp-*.csv", "*.save", ".bandit-cache"])
 
-# Seconds for one cell. The other limits are set as c.Limits.<name>.
-c.Execute.timeout = 30
+# nbgrader alone would put it in the parent folder, if this one had a ? in its name.
+keep_gradebook_in_the_course(c, __file__)
+
+# A cell may take 30 seconds. Set c.Execute.timeout for another time, and c.Limits.<name> for the
+# other limits.
 
 # With these, nbgrader's commands and the formgrader's buttons do the same as `course`.
 c.Autograde.exporter_class = "grader.plugins.GradingExporter"

@@ -8,6 +8,7 @@ import argparse
 from benchmarks.classes import SURVEY, WITH_TORCH
 from benchmarks.commands import time_commands
 from benchmarks.grading import compare
+from benchmarks.many_files import time_many_files
 from benchmarks.notebooks import time_notebooks
 from benchmarks.runs import keep_to_two_cores
 from tests.support import NOTEBOOKS
@@ -16,6 +17,7 @@ from tests.support import NOTEBOOKS
 def main() -> None:
     parts = {
         "commands": lambda: time_commands(options.sizes),
+        "files": time_many_files,
         "fixed": lambda: compare(
             [SURVEY, WITH_TORCH], options.students, options.stock, in_full=True
         ),

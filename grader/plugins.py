@@ -18,6 +18,7 @@ from grader.cli import export, feedback, grade, release
 from grader.cli.opening import opened
 from grader.cli.terminal import say, told_to
 from grader.course.folder import Course
+from grader.course.stock_settings import HOOKS
 from grader.notebook.cells import is_test
 
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
@@ -51,12 +52,18 @@ def _release(course: Course, converter: Any) -> None:
     course = course.with_settings(
         GenerateAssignment={"create_assignment": converter.create_assignment}
     )
+    wanted = []
     for name in _matching(course.assignments(), course.directory.assignment_id):
         if converter.force or not course.folder("release", name).exists():
-            release.run(course, name)
-            converter.set_permissions(name, ".")
+            wanted.append(name)
         else:
             say(f"{name} has been released before. To release it again, add --force.", "yellow")
+    try:
+        release.release_each(course, wanted)
+    finally:
+        for name in wanted:
+            if course.folder("release", name).exists():
+                converter.set_permissions(name, ".")
 
 
 def _take_over(converter: Any, job: Callable[[Course, Any], None]) -> None:
@@ -87,12 +94,20 @@ class CourseExporter(Exporter):
 
 class GradingExporter(CourseExporter):
     def run(self, course: Course, converter: Any) -> None:
-        course = course.with_settings(Autograde={"create_student": converter.create_student})
+        # `_take_over` runs the hooks.
+        settings = {"create_student": converter.create_student} | dict.fromkeys(HOOKS)
+        course = course.with_settings(Autograde=settings)
         refused = []
         with opened(course, is_writable=True) as record:
             for name in _matching(record.handed_in(), course.directory.assignment_id):
-                students = _matching(grade.students_of(record, name), course.directory.student_id)
-                done = grade.grade_and_show(record, name, students, force=converter.force)
+                try:
+                    everyone = grade.students_of(record, name)
+                    students = _matching(everyone, course.directory.student_id)
+                    done = grade.grade_and_show(record, name, students, force=converter.force)
+                except CourseError as error:
+                    say(f"{name}: {error}", "red")
+                    refused.append(name)
+                    continue
                 for student in done.graded:
                     converter.set_permissions(name, student)
                 refused += list(done.ungradable)

@@ -3,8 +3,8 @@
 import contextlib
 import io
 import os
+import re
 import stat
-import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ CLUTTER = {
     *(".git", ".ipynb_checkpoints", ".venv", "venv", ".virtual_documents", "__pycache__"),
 }
 LONGEST_NAME, LONGEST_PATH = 240, 900
+CONTROL_OR_SURROGATE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 ENCRYPTED, NAMES_IN_UTF8 = 0x1, 0x800
 
 
@@ -37,22 +38,34 @@ def is_clutter(parts: tuple[str, ...]) -> bool:
     return any(part in CLUTTER or part.startswith("._") for part in parts)
 
 
+def folders_around(names: Iterable[str]) -> set[str]:
+    """For a/b/c.txt, these are a and a/b."""
+    places = {tuple(name.split("/")[:-1]) for name in names}
+    return {"/".join(parts[:n]) for parts in places for n in range(1, len(parts) + 1)}
+
+
 def is_safe(parts: tuple[str, ...]) -> bool:
     sizes = [len(part.encode(errors="replace")) for part in parts]
     return (
         bool(parts)
         and max(sizes) <= LONGEST_NAME
         and sum(sizes) <= LONGEST_PATH
-        and not any(part.strip(". ") == "" or PureWindowsPath(part).anchor for part in parts)
-        and not any(unicodedata.category(c) in ("Cc", "Cs") for c in "".join(parts))
+        and not any(part.strip(". ") == "" or _is_anchored(part) for part in parts)
+        and not CONTROL_OR_SURROGATE.search("".join(parts))
     )
+
+
+def _is_anchored(part: str) -> bool:
+    """Whether Windows would take it for a drive, or for the start of an absolute path."""
+    return part.startswith(("/", "\\")) or (":" in part and bool(PureWindowsPath(part).anchor))
 
 
 def folder_entries(folder: Path, paths: Iterable[Path] | None = None) -> Iterator[Entry]:
     if paths is None:
         paths = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
+    depth = len(folder.parts)
     for path in sorted(paths):
-        status, parts = path.lstat(), path.relative_to(folder).parts
+        status, parts = path.lstat(), path.parts[depth:]
         read = partial(_read_file, path)
         yield Entry(parts, status.st_size, status.st_mtime, read, stat.S_ISREG(status.st_mode))
 

@@ -9,11 +9,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
+def write_files(folder: Path, files: Mapping[str, bytes], mode: int | None = None) -> None:
+    for inner in {"", *(name.rpartition("/")[0] for name in files)}:
+        (folder / inner).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        (path := folder / name).write_bytes(content)
+        if mode is not None:
+            path.chmod(mode)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

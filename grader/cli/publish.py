@@ -20,7 +20,7 @@ def run(course: Course, folder: Path, url: str | None = None, only: Sequence[str
             raise CourseError("Nothing has been released yet. Run `course release` first.")
         with progress("Publishing", None):
             published = publish(record, assignments, folder, hosting)
-        for assignment in assignments:
+        for assignment in sorted(set(assignments) - published.refused.keys()):
             say_if_unreleased(record, assignment)
     say(f"Published {count(len(published.notebooks), 'notebook')} to {shown(folder)}.")
     if published.attached:
@@ -37,3 +37,7 @@ def run(course: Course, folder: Path, url: str | None = None, only: Sequence[str
             "tell students to upload the notebook. For one click, give an address on github.com.",
             "yellow",
         )
+    for assignment, cause in published.refused.items():
+        say(f"{assignment} was left out. {cause}", "red")
+    if published.refused:
+        raise CourseError(f"Not published: {', '.join(published.refused)}.")

@@ -5,24 +5,31 @@ import copy
 import glob
 import logging
 import os
+import re
 import sysconfig
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatch
-from pathlib import Path
+from fnmatch import translate
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Any
 
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
+from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import Exchange
+from nbgrader.preprocessors import Execute
 from sqlalchemy import make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 
 from grader.basics.errors import CourseError
+from grader.course.gradebook_file import GradebookPlace
+from grader.course.stock_settings import Grading, settings_for
+from grader.engine.hidden import is_hidden
 from grader.engine.limits import Limits
-from grader.sandbox.walls import why_unavailable
 
 ANY = "\0"
 DOWNLOADED = "downloaded"
@@ -48,6 +55,7 @@ class Course:
                 directory = CourseDirectory(config=app.config)
                 directory.root = directory.root or str(Path.cwd())
                 Limits(config=app.config)
+                Grading(config=app.config)
             except Exception as error:
                 raise CourseError(f"Please mend nbgrader_config.py: {error}") from error
         return cls(app.config, directory)
@@ -56,10 +64,19 @@ class Course:
     def root(self) -> Path:
         return Path(self.directory.root)
 
+    @cached_property
+    def autograding(self) -> dict[str, Any]:
+        """What is set for nbgrader's `Autograde`."""
+        return settings_for(self.config, Autograde)
+
+    @cached_property
+    def _executing(self) -> dict[str, Any]:
+        return settings_for(self.config, Execute)
+
     @property
     def limits(self) -> Limits:
         """With no other settings in it, since it travels to a cluster's workers."""
-        timeout = {key: value for key, value in self.config.Execute.items() if key == "timeout"}
+        timeout = {key: value for key, value in self._executing.items() if key == "timeout"}
         return Limits(config=Config(Limits=self.config.Limits, Execute=timeout))
 
     @property
@@ -67,7 +84,7 @@ class Course:
         """The course folder, and those of its parts that may have been put elsewhere."""
         steps = ("source", "release", "submitted", "autograded", "feedback", "solution")
         parts = [getattr(self.directory, f"{step}_directory") for step in steps]
-        database = make_url(self.directory.db_url).database or ""
+        database = self.gradebook_place.file or make_url(self.directory.db_url).database or ""
         exchange = self.config.Exchange.get("root", Exchange.root.default_value)
         return [str(self.root / part) for part in ("", DOWNLOADED, database, exchange, *parts)]
 
@@ -77,7 +94,9 @@ class Course:
 
     def replaceable_files(self, assignment: str) -> frozenset[str]:
         """The instructor's files for which a student's own version is used."""
-        return frozenset(self.config.Autograde.get("exclude_overwriting", {}).get(assignment, []))
+        listed = self.autograding.get("exclude_overwriting", {}).get(assignment, [])
+        names = (PurePath(name).as_posix() for name in listed)
+        return frozenset(name for name in names if not is_hidden(name))
 
     def with_settings(self, **sections: dict[str, object]) -> "Course":
         config = copy.deepcopy(self.config)
@@ -86,7 +105,7 @@ class Course:
 
     def for_own_code(self) -> "Course":
         """The instructor's code runs anywhere. Where it can, it is confined like a student's."""
-        return self.with_settings(Limits={"confined": False}) if why_unavailable() else self
+        return self.with_settings(Limits={"is_own_code": True})
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """Where a step ("source", "release", "submitted", ...) keeps an assignment."""
@@ -131,25 +150,38 @@ class Course:
 
     def is_ignored(self, name: str) -> bool:
         """As nbgrader has it: each part of the path is matched, and * matches no leading dot."""
-        return any(
-            fnmatch(part, pattern) and (pattern.startswith(".") or not part.startswith("."))
-            for part in name.split("/")
+        return any(map(self._ignored.match, map(os.path.normcase, name.split("/"))))
+
+    @cached_property
+    def _ignored(self) -> re.Pattern[str]:
+        patterns = (
+            ("" if pattern.startswith(".") else r"(?!\.)") + translate(os.path.normcase(pattern))
             for pattern in self.directory.ignore
         )
+        return re.compile("|".join(patterns) or "(?!)")
 
     def files(self, folder: Path) -> dict[str, Path]:
         """The files below a folder that nbgrader does not ignore, by relative name."""
-        paths = sorted(Path(top, name) for top, _, names in os.walk(folder) for name in names)
-        named = ((path.relative_to(folder).as_posix(), path) for path in paths)
+        found: dict[tuple[str, ...], Path] = {}
+        for top, _, names in os.walk(folder):
+            within = (place := Path(top)).relative_to(folder).parts
+            found |= {(*within, name): place / name for name in names}
+        named = (("/".join(parts), found[parts]) for parts in sorted(found))
         return {name: path for name, path in named if not self.is_ignored(name)}
 
     def read_files(self, folder: Path) -> dict[str, bytes]:
         return {name: path.read_bytes() for name, path in self.files(folder).items()}
 
+    @property
+    def gradebook_place(self) -> GradebookPlace:
+        return GradebookPlace(self.root, self.directory.db_url)
+
     @contextlib.contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
+        place = self.gradebook_place
+        place.refuse_a_second(lambda *names: self.folder("autograded", *names).exists())
         try:
-            with Gradebook(self.directory.db_url, self.directory.course_id) as gradebook:
+            with Gradebook(place.address, self.directory.course_id) as gradebook:
                 yield gradebook
         except DatabaseError as error:
             raise CourseError(

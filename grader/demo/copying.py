@@ -18,10 +18,12 @@ percent_per_day = 10
 # The demo must stay in its own folder, whatever the real course's settings point to.
 OWN_PLACES = """
 # The demo keeps to this folder.
-import os
+from pathlib import Path
 
-c.CourseDirectory.root = os.path.dirname(__file__)
-c.CourseDirectory.db_url = "sqlite:///" + os.path.join(c.CourseDirectory.root, "gradebook.db")
+from grader.course.gradebook_file import address_of
+
+c.CourseDirectory.root = str(Path(__file__).parent)
+c.CourseDirectory.db_url = address_of(Path(__file__).with_name("gradebook.db"))
 for step in ["source", "release", "submitted", "autograded", "feedback"]:
     c.CourseDirectory[step + "_directory"] = step
 """

@@ -68,7 +68,7 @@ class Session:
             outcome.error = reply.error
             outcome.last_value = None if step.check else reply.value
             is_slow = reply.error and reply.error.kind == Stop.CELL_TIME
-            if self._kernel.alive and (step.mode in (Mode.CELL, Mode.GIVEN) or not is_slow):
+            if self._kernel.alive and (step.request.mode in (Mode.CELL, Mode.GIVEN) or not is_slow):
                 self._history.append((position, step))
             if reply.error:
                 outcome.interrupted_check = step.check
@@ -86,7 +86,7 @@ class Session:
             return Reply(error=Error(Stop.NOTEBOOK_TIME))
         is_last, before = self._seconds_left < seconds, self._kernel.meter.seconds
         allowed = max(min(seconds, self._seconds_left), 1e-3)
-        reply = self._kernel.run(position, step.code, step.mode, allowed)
+        reply = self._kernel.run(position, step.request, allowed)
         self._seconds_left -= self._kernel.meter.seconds - before
         if reply.error and reply.error.kind == Stop.CELL_TIME and is_last:
             return Reply(error=Error(Stop.NOTEBOOK_TIME), outputs=reply.outputs)

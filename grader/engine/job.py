@@ -1,13 +1,12 @@
 """Grading one submission: data in, data out, and no shared state touched."""
 
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
 
 from nbformat import NotebookNode
 
-from grader.engine.execution import execute
+from grader.engine.execution import Outcome, execute
+from grader.engine.hidden import without_hidden
 from grader.engine.master import Master
 from grader.engine.notes import Note
 from grader.engine.parts import Part
@@ -15,6 +14,7 @@ from grader.engine.recognition import HandIn, recognise
 from grader.engine.scoring import score
 from grader.engine.updating import Rebuilt, bring_up_to_date
 from grader.engine.uploads import Uploads
+from grader.engine.workplace import files_for, notebook_files
 from grader.notebook.annotations import about, about_notebook
 from grader.notebook.cells import cell_key, grade_id, is_scored
 from grader.sandbox.launcher import Launcher
@@ -32,7 +32,7 @@ class Graded:
     notebooks: dict[str, NotebookNode]
     """The graded notebooks by file name. One that was not handed in is absent."""
     files: dict[str, bytes]
-    """The other files that they were run beside."""
+    """The other files that they were run beside, apart from the hidden ones."""
     parts: dict[str, Part]
     """By cell key."""
     notes: list[Note]
@@ -42,22 +42,25 @@ class Graded:
 
 def grade(master: Master, uploads: Uploads, launcher: Launcher) -> Graded:
     hand_in = recognise(master, uploads, with_outputs=True)
-    rebuilt, files = _rebuilt(master, hand_in), _working_files(master, hand_in.files)
+    rebuilt, files = _rebuilt(master, hand_in), files_for(master, hand_in.files)
     notebooks = {name: each.notebook for name, each in rebuilt.items()}
     launcher.preload(_slow_imports(notebooks.values()))
-    _run(notebooks.values(), files, master, launcher)
-    in_doubt = [
-        each.in_own_release for each in rebuilt.values() if each.may_have_lost_by_the_change()
-    ]
+    _run(notebooks, files, master, launcher)
+    in_doubt = {
+        name: each.in_own_release
+        for name, each in rebuilt.items()
+        if each.in_own_release and each.may_have_lost_by_the_change()
+    }
     if in_doubt:
-        _run(filter(None, in_doubt), files, master, launcher)
+        _run(in_doubt, files, master, launcher, beside=notebooks)
     warnings = [UNTOUCHED.format(name) for name, each in rebuilt.items() if each.is_untouched]
-    warnings += [f"{name} was not handed in." for name in master.notebooks if name not in rebuilt]
+    absent = (master.notebooks.keys() - rebuilt) | (master.files.keys() - files)
+    warnings += [f"{name} was not handed in." for name in sorted(absent)]
     repairs = [text for each in notebooks.values() for text in about_notebook(each).notes]
     first = about_notebook(next(iter(notebooks.values())))
     first.notes = [*warnings, *(note.text for note in hand_in.notes), *first.notes]
     notes = [*map(Note, warnings), *hand_in.notes, *map(Note, repairs)]
-    return Graded(notebooks, files, _parts(master, rebuilt), notes, warnings)
+    return Graded(notebooks, without_hidden(files), _parts(master, rebuilt), notes, warnings)
 
 
 def examine(master: Master, uploads: Uploads) -> dict[str, Part]:
@@ -66,15 +69,28 @@ def examine(master: Master, uploads: Uploads) -> dict[str, Part]:
 
 
 def _run(
-    notebooks: Iterable[NotebookNode], files: dict[str, bytes], master: Master, launcher: Launcher
+    notebooks: Mapping[str, NotebookNode],
+    files: dict[str, bytes],
+    master: Master,
+    launcher: Launcher,
+    beside: Mapping[str, NotebookNode] | None = None,
 ) -> None:
-    folder = Path(tempfile.mkdtemp(dir=launcher.home))
-    try:
-        scratch = Scratch(folder, files)
-        for notebook in notebooks:
-            score(notebook, execute(notebook, launcher, scratch, master.limits), master.limits)
-    finally:
-        remove(folder)
+    given = files.keys() & (master.files.keys() - master.students_may_replace)
+    files = files | notebook_files(master, {**(beside or {}), **notebooks})
+
+    def outcomes() -> list[dict[int, Outcome]]:
+        scratch = Scratch(launcher.home, files, given)
+        try:
+            return [execute(each, launcher, scratch, master.limits) for each in notebooks.values()]
+        finally:
+            remove(scratch.folder)
+
+    found = outcomes()
+    # The disk has room by now, but another program may have filled it for a moment.
+    if any(cell.error and cell.error.found_no_room for each in found for cell in each.values()):
+        found = outcomes()
+    for notebook, each in zip(notebooks.values(), found, strict=True):
+        score(notebook, each, master.limits)
 
 
 def _rebuilt(master: Master, hand_in: HandIn) -> dict[str, Rebuilt]:
@@ -103,18 +119,3 @@ def _slow_imports(notebooks: Iterable[NotebookNode]) -> list[str]:
     cells = (cell for notebook in notebooks for cell in notebook.cells if about(cell).theirs)
     lines = "\n".join(line for c in cells for line in c.source.split("\n") if "import " in line)
     return [name for name in OFTEN_ADDED if all(part in lines for part in name.split("."))]
-
-
-def _working_files(master: Master, theirs: dict[str, bytes]) -> dict[str, bytes]:
-    """The student's other files, with the instructor's in place of any of the same name."""
-    if master.uses_helpers:
-        theirs = {n: c for n, c in theirs.items() if Path(n).parts[0].split(".")[0] != "helpers"}
-    replaced = {name: theirs[name] for name in master.students_may_replace if name in theirs}
-    folders = {str(parent) for name in master.files for parent in PurePosixPath(name).parents}
-    fitting = {
-        name: content
-        for name, content in theirs.items()
-        if name not in folders
-        and master.files.keys().isdisjoint(map(str, PurePosixPath(name).parents))
-    }
-    return fitting | master.files | replaced

@@ -20,6 +20,7 @@ class Limits(Configurable):
     cells = Integer(2000, min=1, help="Cells in one notebook.").tag(config=True)
     text_mb = Float(2, min=0, help="Code and prose in one notebook.").tag(config=True)
     confined = Bool(True, help="Whether students' code is confined.").tag(config=True)
+    is_own_code = Bool(False, help="Set by `course release` and `course demo`.").tag(config=True)
     readable = List(Unicode(), help="Further paths that confined code may read.").tag(config=True)
     environment = List(
         Unicode(), help="Further environment variables that students' code may read."
@@ -37,7 +38,7 @@ class Limits(Configurable):
 
     def described(self) -> dict[str, object]:
         """All that a grade depends on. Right code earns the same, confined or not."""
-        names = set(self.trait_names(config=True)) - {"confined"}
+        names = set(self.trait_names(config=True)) - {"confined", "is_own_code"}
         settings = {name: getattr(self, name) for name in names}
         return settings | {"cell_seconds": self.cell_seconds}
 

@@ -12,6 +12,7 @@ from grader.engine.editions import Editions
 from grader.engine.limits import Limits
 from grader.engine.preparation import prepare_checks, require_python
 from grader.sandbox.launcher import Launcher, open_launcher
+from grader.sandbox.trial import TrialError, try_out
 from grader.sandbox.walls import why_unavailable
 
 HELPERS_NEED = {
@@ -24,6 +25,10 @@ HELPERS_NEED = {
     "tqdm",
 }
 HELPERS_NEED_WITH_TORCH = {"datasets", "transformers"}
+CANNOT_CONFINE = (
+    "Students' code cannot be confined here: {}. If you trust all of this code with your files, "
+    "use `course grade --unconfined`, or c.Limits.confined = False for nbgrader's own commands."
+)
 
 _providers = cache(packages_distributions)
 
@@ -36,7 +41,7 @@ class Master:
     withdrawn: list[Editions]
     """The notebooks that only earlier releases had."""
     files: dict[str, bytes]
-    """The other files that were released with them."""
+    """The other files that were released with them, the hidden ones included."""
     students_may_replace: frozenset[str]
     limits: Limits
     private: list[str]
@@ -62,6 +67,12 @@ class Master:
         return list(dict.fromkeys(modules))
 
     @property
+    def kernels(self) -> list[str]:
+        """The names that its notebooks give."""
+        notebooks = (editions.current.notebook for editions in self.notebooks.values())
+        return sorted({each.metadata.get("kernelspec", {}).get("name", "") for each in notebooks})
+
+    @property
     def distributions(self) -> set[str]:
         """The installed packages that those modules and `helpers` need, apart from this one."""
         providers = _providers()
@@ -76,15 +87,30 @@ class Master:
         return any(module.partition(".")[0] == "helpers" for module in self.libraries)
 
     def open_launcher(self) -> Launcher:
-        if self.limits.confined and (cause := why_unavailable()):
-            raise CourseError(
-                f"Students' code cannot be confined here: {cause}. Grade on Linux, in WSL2 or in a "
-                "Linux container. If you trust all of this code with your files, use `course grade "
-                "--unconfined`, or c.Limits.confined = False for nbgrader's own commands."
-            )
+        """One that has passed a trial. The instructor's own code is confined only if it can be."""
+        if self.limits.confined:
+            try:
+                return self._tried_launcher(is_confined=True)
+            except TrialError as cause:
+                if not self.limits.is_own_code:
+                    raise CourseError(CANNOT_CONFINE.format(cause)) from None
+        try:
+            return self._tried_launcher(is_confined=False)
+        except TrialError as cause:
+            raise CourseError(f"Notebooks cannot be run here: {cause}.") from None
+
+    def _tried_launcher(self, *, is_confined: bool) -> Launcher:
+        if is_confined and (cause := why_unavailable()):
+            raise TrialError(f"{cause}. Grade on Linux, in WSL2 or in a Linux container")
         readable = [str(Path(path).expanduser().absolute()) for path in self.limits.readable]
-        walls = {"private": self.private, "readable": readable} if self.limits.confined else None
-        return open_launcher(self.libraries, self.limits.environment, walls)
+        walls = {"private": self.private, "readable": readable} if is_confined else None
+        launcher = open_launcher(self.libraries, self.limits.environment, walls)
+        try:
+            try_out(launcher, self.limits.allowance)
+        except BaseException:
+            launcher.close()
+            raise
+        return launcher
 
 
 def _prepare_editions(file: str, editions: Editions) -> None:

@@ -60,16 +60,14 @@ def _tested(
     cells: Sequence[NotebookNode], files: Mapping[str, bytes]
 ) -> Iterator[tuple[str | None, str]]:
     """A test's answer is the student's code since the last exercise, and all that this uses."""
+    own_modules = [(PurePosixPath(n).stem, files[n]) for n in sorted(files) if n.endswith(".py")]
     above: list[str] = []
     start, end, is_tested = 0, 0, False
     for cell in (cell for cell in cells if cell.cell_type == "code"):
         if is_test(cell):
             code = _with_what_it_uses(above[start:], as_released(cell), above)
-            modules = [
-                digest_of_bytes(content)
-                for name, content in sorted(files.items())
-                if name.endswith(".py") and any(PurePosixPath(name).stem in each for each in code)
-            ]
+            text = "\n".join(code)
+            modules = [digest_of_bytes(content) for stem, content in own_modules if stem in text]
             yield grade_id(cell), digest_of_data([sorted(code), modules])
             is_tested, end = True, len(above)
             continue

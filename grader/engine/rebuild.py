@@ -48,6 +48,7 @@ def rebuild(master: NotebookNode, handed: Sequence[HandedCell]) -> NotebookNode:
         if version := versions.get(position):
             if carried := _carried_over(cell, version):
                 apart = [_own_cell(cell.cell_type, carried)]
+                about(apart[0]).is_apart = True
                 notes.append(
                     f"Text, imports or definitions added to the cell {label} were kept apart."
                 )

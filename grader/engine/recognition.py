@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from grader.basics.entries import open_zip, zip_entries
+from grader.basics.entries import folders_around, open_zip, zip_entries
 from grader.basics.errors import AmbiguousError, UngradableError
 from grader.engine.editions import Editions
 from grader.engine.handin import HandedCell, may_be_a_notebook, read_cells
@@ -190,7 +190,7 @@ def _other_files(uploads: Uploads, chosen: list[Found]) -> dict[str, bytes]:
                 inner = name.removeprefix(folder)
                 if inner not in OWN_FILES or (found.beside is uploads and not folder):
                     files[inner] = content
-    folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
+    folders = folders_around(files)
     reserved = tuple(f"{name}/" for name in (*OWN_FILES, STAMP_FILE))
     return {
         name: content

@@ -5,19 +5,20 @@ import builtins
 import functools
 import re
 import symtable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeGuard
 
 import numpy as np
 from nbformat import NotebookNode
+from nbgrader.utils import is_solution
 
 import helpers
 from grader.basics.errors import CourseError
 from grader.notebook.annotations import about
-from grader.notebook.cells import as_python, is_protected, is_test, parse
+from grader.notebook.cells import as_python, as_released, is_protected, is_test, parse
 from grader.notebook.names import globals_of
-from grader.sandbox.kernel import Mode
+from grader.sandbox.kernel import Mode, Request
 from helpers.checks import Check
 
 EXPECT = ("expect", "helpers.expect", "helpers.checks.expect")
@@ -32,17 +33,26 @@ TRUSTED_NAMES = {"np": np, "helpers": helpers} | {
 class Step:
     """One request to the student's process. A probe's value is judged by its check."""
 
-    code: str
-    mode: Mode
+    request: Request
     check: Check | None = None
 
 
 def steps_of(cell: NotebookNode) -> tuple[Step, ...]:
     if about(cell).has_checks:
-        return split_test(cell.source)
+        # The history must not get the hidden checks, whose expected values stay with the grader.
+        return _entered_as(as_released(cell), split_test(cell.source))
     if is_test(cell):
-        return (Step(as_python(WRAPPING_MAGIC.sub("pass", cell.source)), Mode.TEST),)
-    return (Step(cell.source, Mode.GIVEN if is_protected(cell) else Mode.CELL),)
+        code = as_python(WRAPPING_MAGIC.sub("pass", cell.source))
+        return (Step(Request(code, Mode.TEST, cell.source)),)
+    # Jupyter never ran a cell that the grader made, so it must not take the answer's place in `_i`.
+    as_typed = None if about(cell).is_repeat or about(cell).is_apart else cell.source
+    mode = Mode.GIVEN if is_protected(cell) else Mode.CELL
+    return (Step(Request(cell.source, mode, as_typed, about(cell).theirs or is_solution(cell))),)
+
+
+def _entered_as(text: str, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    first = (replace(step, request=replace(step.request, as_typed=text)) for step in steps[:1])
+    return (*first, *steps[1:])
 
 
 @functools.cache
@@ -78,7 +88,7 @@ def _plain_step(statements: list[ast.stmt]) -> Step:
                 f"the `expect` on line {nested.lineno} is inside another statement. Put it at the "
                 "top level of the cell, and move any loop into its first argument."
             )
-    return Step("\n".join(map(ast.unparse, statements)), Mode.TEST)
+    return Step(Request("\n".join(map(ast.unparse, statements)), Mode.TEST))
 
 
 def _check_step(call: ast.Call) -> Step:
@@ -94,6 +104,7 @@ def _check_step(call: ast.Call) -> Step:
             "worked out by the grader, and may use only literals, np and helpers."
         )
     try:
-        return Step(ast.unparse(got), Mode.PROBE, eval(recipe, {**TRUSTED_NAMES, "Check": Check}))
+        check = eval(recipe, {**TRUSTED_NAMES, "Check": Check})
     except Exception as error:
         raise CourseError(f"{where} fails with {type(error).__name__}: {error}") from None
+    return Step(Request(ast.unparse(got), Mode.PROBE), check)

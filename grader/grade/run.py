@@ -8,6 +8,7 @@ from itertools import islice
 
 from grader.basics.errors import CourseError, MachineError, UngradableError
 from grader.basics.folders import recover
+from grader.course.stock_settings import require_followable
 from grader.course.students import enrolled
 from grader.engine.job import Graded
 from grader.engine.master import Master
@@ -55,7 +56,9 @@ def grade_class(
         else:
             on_done()
     if waiting:
-        with closing(open_pool(record.master(assignment))) as pool:
+        master = record.master(assignment)
+        require_followable(record.course.config, master.kernels)
+        with closing(open_pool(master)) as pool:
             for student, job in grading.jobs(waiting, pool):
                 grading.finish(student, job)
                 on_done()
@@ -82,7 +85,7 @@ class _Grading:
         self._record, self.history, self.run = record, history, Run()
         self._attempts, self._digest = history.attempts, record.grading_digest(history.name)
         self._timestamps = submissions.timestamps(record.gradebook, history.name)
-        is_open = record.course.config.Autograde.get("create_student", True)
+        is_open = record.course.autograding.get("create_student", True)
         self._admitted = None if is_open else enrolled(record.gradebook)
 
     def needs_a_job(self, student: str, force: bool) -> bool:

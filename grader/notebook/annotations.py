@@ -58,6 +58,8 @@ class AboutCell(Annotations):
     added = Stored(False)
     is_repeat = Stored(False)
     """Whether it is a copy of another of their cells, which is run early."""
+    is_apart = Stored(False)
+    """Whether it holds what they added to a cell in which their own text is not run."""
     typed = Stored[str | None](None)
     """The student's Markdown as they typed it, where it had to be made safe."""
     added_below = Stored[Sequence[str]](())

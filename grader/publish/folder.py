@@ -19,12 +19,12 @@ from grader.basics.folders import replace_file, zipped
 from grader.course.folder import Course
 from grader.course.leaks import check_other_files, stray_marker
 from grader.engine.dependencies import helpers_files
+from grader.engine.hidden import without_hidden
 from grader.engine.master import Master
 from grader.notebook.cells import is_for_distinction, total_points
 from grader.notebook.headings import HEADING
 from grader.notebook.hosting import Hosting
 from grader.pages.rendering import render
-from grader.record.facts import Release
 from grader.record.releases import student_notebooks
 from grader.record.session import Record
 
@@ -54,19 +54,29 @@ class Published:
     removed: list[str]
     foreign: list[str]
     """What someone else has put into the folder."""
+    refused: dict[str, str]
+    """The assignments that were left out, and why."""
 
 
 def publish(
     record: Record, assignments: Sequence[str], folder: Path, hosting: Hosting | None
 ) -> Published:
     course, earlier = record.course, _published_before(record.course, folder)
-    masters = list(map(record.master, assignments))
+    masters: list[Master] = []
+    refused: dict[str, str] = {}
     notebooks: dict[str, NotebookNode] = {}
     attached: dict[str, bytes] = {}
-    for master in masters:
-        own = _student_version(master, record.history(master.name).release)
-        notebooks |= {f"{master.name}/{name}": notebook for name, notebook in own.items()}
-        attached |= {f"{master.name}/{name}": content for name, content in master.files.items()}
+    for assignment in assignments:
+        try:
+            own = _student_version(record, master := record.master(assignment))
+        except CourseError as error:
+            refused[assignment] = str(error)
+            continue
+        masters.append(master)
+        notebooks |= {f"{assignment}/{name}": notebook for name, notebook in own.items()}
+        attached |= {f"{assignment}/{n}": c for n, c in without_hidden(master.files).items()}
+    if not masters:
+        raise CourseError("\n".join(["Nothing was published.", *refused.values()]))
     files = attached | _support(course, masters, notebooks, hosting)
     for path, notebook in notebooks.items():
         if hosting:
@@ -79,6 +89,7 @@ def publish(
         list(attached),
         sorted(set(earlier) - set(files)),
         sorted(set(present) - set(files)),
+        refused,
     )
 
 
@@ -86,10 +97,11 @@ def helpers_archive() -> bytes:
     return zipped({f"helpers/{name}": source for name, source in helpers_files().items()})
 
 
-def _student_version(master: Master, release: Release) -> dict[str, NotebookNode]:
+def _student_version(record: Record, master: Master) -> dict[str, NotebookNode]:
     """It is checked again, since nbgrader alone may have made this release."""
+    release = record.history(master.name).release
     notebooks = student_notebooks(release)
-    check_other_files(master.name, notebooks, master.files)
+    check_other_files(master, record.store.get(release.sources))
     for name, notebook in notebooks.items():
         if stray := stray_marker("\n".join(c.source for c in notebook.cells)):
             raise CourseError(f"{name} still has `{stray}`. Run `course release` first.")

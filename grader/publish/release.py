@@ -3,25 +3,17 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from nbformat import NotebookNode
-
-from grader.basics.errors import CourseError
 from grader.basics.folders import replace_file
 from grader.course.folder import Course
 from grader.course.generation import generate
-from grader.course.leaks import check_other_files
-from grader.engine.job import Graded, grade
-from grader.engine.master import Master
-from grader.engine.uploads import Uploads
-from grader.notebook.annotations import about
-from grader.notebook.cells import grade_id, is_test, points, total_points
+from grader.course.leaks import check_other_files, hidden_files_in_view
+from grader.engine.hidden import only_hidden, without_hidden
+from grader.notebook.cells import is_test, total_points
+from grader.publish.rehearsal import rehearse
 from grader.record.releases import master_of, new_release, released_cells
 from grader.record.session import Record
 from grader.record.store import Store
@@ -34,14 +26,15 @@ class Released:
     folder: Path
     automatic_points: float
     manual_points: float
-    misstated: list[str]
-    """Notebooks whose opening gives another total."""
+    kept_back: list[str]
+    """The files in hidden/."""
+    warnings: list[str]
     unused_marks: Counter[str]
     """For each cell that this release has dropped, how many students have a mark on it."""
 
 
 def release(record: Record, assignment: str) -> Released:
-    """Nothing is changed unless the solution earns every automatic point, and the blank none."""
+    """Nothing is changed unless the solution earns every automatic point, and nothing leaks."""
     course, history = record.course, record.history(assignment)
     source = course.read_files(course.folder("source", assignment))
     generated = generate(course, assignment)
@@ -50,27 +43,31 @@ def release(record: Record, assignment: str) -> Released:
     )
     in_memory = Store(course, is_writable=False)
     master = master_of(course.for_own_code(), assignment, [draft(in_memory)], in_memory)
-    check_other_files(assignment, master.notebooks, master.files)
     blank = {name: text.encode() for name, text in generated.for_students.items()}
-    _rehearse(master, {name: source[name] for name in blank}, blank)
+    solution = {name: source[name] for name in blank}
+    check_other_files(master, solution)
+    warnings = rehearse(master, solution, blank) + [
+        f"Students will not get {name}, although their notebook names it."
+        for name in hidden_files_in_view(master)
+    ]
 
     before = set(history.release.cells) if history.releases else set()
     record.add_release(history, new := draft(record.store))
-    _write(course, folder := course.folder("release", assignment), blank | master.files)
+    folder = course.folder("release", assignment)
+    _write(course, folder, blank | without_hidden(master.files))
 
     notebooks = generated.with_tests
     automatic = total_points(notebooks.values(), is_test)
-    misstated = [
-        name
+    warnings += [
+        f"The opening of {name} states other points than it has."
         for name, notebook in notebooks.items()
         for stated in STATED_POINTS.findall("".join(cell.source for cell in notebook.cells[:1]))
         if float(stated) != total_points([notebook])
     ]
     marked = (key for dossier in history.dossiers.values() for key in dossier.latest_marks)
     unused = Counter(key for key in marked if key in before and key not in new.cells)
-    return Released(
-        folder, automatic, total_points(notebooks.values()) - automatic, misstated, unused
-    )
+    manual = total_points(notebooks.values()) - automatic
+    return Released(folder, automatic, manual, list(only_hidden(master.files)), warnings, unused)
 
 
 def _write(course: Course, folder: Path, files: dict[str, bytes]) -> None:
@@ -83,34 +80,3 @@ def _write(course: Course, folder: Path, files: dict[str, bytes]) -> None:
             path.unlink()
     for name, content in files.items():
         replace_file(folder / name, content)
-
-
-def _rehearse(master: Master, solution: dict[str, bytes], blank: dict[str, bytes]) -> None:
-    with ThreadPoolExecutor(2) as pool, closing(master.open_launcher()) as launcher:
-        solved, unsolved = pool.map(
-            lambda files: grade(master, Uploads(files, is_vouched_for=True), launcher),
-            [solution, blank],
-        )
-    faults = [
-        f"The solution earns {earned:g} of {points(cell):g} in {where}:\n{_why(cell)}"
-        for where, cell, earned in _tests(solved)
-        if earned < points(cell)
-    ] + [
-        f"The blank notebook earns points in {where}. Make that test use the student's answer."
-        for where, _, earned in _tests(unsolved)
-        if earned > 0
-    ]
-    if faults:
-        raise CourseError("\n".join([f"{master.name} was not released.", *faults]))
-
-
-def _tests(graded: Graded) -> Iterator[tuple[str, NotebookNode, float]]:
-    for file, notebook in graded.notebooks.items():
-        for cell in filter(is_test, notebook.cells):
-            yield f"the test {grade_id(cell)} of {file}", cell, about(cell).score or 0
-
-
-def _why(cell: NotebookNode) -> str:
-    errors = [output.traceback for output in cell.outputs if output.output_type == "error"]
-    lines = errors[0] if errors else ["The cell's last value counts as its score."]
-    return "\n".join(f"    {line}" for line in lines)

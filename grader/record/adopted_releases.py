@@ -19,6 +19,7 @@ from grader.basics.digests import digests
 from grader.basics.errors import CourseError
 from grader.course.folder import LOG, Course
 from grader.course.generation import Generated, generate
+from grader.engine.hidden import only_hidden, without_hidden
 from grader.notebook.cells import is_plain
 from grader.notebook.reading import parse_notebook, read_notebook
 from grader.record.facts import History, Release, ReleasedCell
@@ -42,6 +43,7 @@ def release_to_adopt(
     """`registered` is what nbgrader's own tables have, which is nothing in a fresh clone."""
     name, latest = history.name, history.releases[-1] if history.releases else None
     texts, others = split_files(course.read_files(course.folder("release", name)))
+    others = without_hidden(others)  # nbgrader alone copies them there, and `course` does not
     has_same_tests = latest is not None and registered == latest.cells
     if not (registered or (texts and not latest)):
         return None
@@ -63,7 +65,9 @@ def release_to_adopt(
     if _is_worked_in(found.notebooks):
         found.undo_work(cells)
     restored = {file: f"{nbformat.v4.writes(each)}\n" for file, each in found.notebooks.items()}
-    return replace(new_release(restored, cells, found.source, store), is_adopted=True)
+    # Under nbgrader alone, source/ may hold the solved file, and release/ a stub put in by hand.
+    stubs = {file: others[file] for file in course.replaceable_files(name) if file in others}
+    return replace(new_release(restored, cells, found.source | stubs, store), is_adopted=True)
 
 
 @dataclass
@@ -89,7 +93,7 @@ class _Found:
         if not (generated := self.generate()) or not shared.items() <= self.files.items():
             return {}
         is_same = _keyed_texts(self.notebooks) == _keyed_texts(_readable(generated.for_students))
-        self.source = sources | shared
+        self.source = sources | shared | only_hidden(others)
         return (
             released_cells(generated.with_tests) if is_same or _is_worked_in(self.notebooks) else {}
         )
@@ -97,15 +101,14 @@ class _Found:
     def is_generated_since(self, latest: Release) -> bool:
         """With the same tests, only prose or files can be new. They must be those of source/."""
         earlier, (sources, others) = student_notebooks(latest), split_files(self.source)
+        others, known = without_hidden(others), without_hidden(latest.files)
         if _is_worked_in(self.notebooks) or _keyed_texts(self.notebooks) != _keyed_texts(earlier):
             return False
         given = {file: [c.source for c in self._given(file)] for file in sources}
         plain = {
             f: [c.source for c in filter(is_plain, n.cells)] for f, n in self.notebooks.items()
         }
-        is_new = (
-            content_of(self.notebooks) != content_of(earlier) or digests(others) != latest.files
-        )
+        is_new = content_of(self.notebooks) != content_of(earlier) or digests(others) != known
         return is_new and plain == given and others == self.files
 
     def undo_work(self, cells: Cells) -> None:

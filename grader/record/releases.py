@@ -12,6 +12,7 @@ from grader.basics.errors import CourseError
 from grader.course.folder import Course
 from grader.engine.dependencies import engine_digest, helpers_digest, modules_used
 from grader.engine.editions import Editions
+from grader.engine.hidden import is_hidden
 from grader.engine.master import Master
 from grader.notebook.annotations import about
 from grader.notebook.cells import (
@@ -50,7 +51,7 @@ def released_cells(notebooks: Mapping[str, NotebookNode]) -> dict[str, ReleasedC
 def split_files(files: Mapping[str, bytes]) -> tuple[dict[str, bytes], dict[str, bytes]]:
     """An assignment's notebooks and its other files. nbgrader leaves out notebooks in folders."""
     notebooks = {n: c for n, c in files.items() if n.endswith(".ipynb") and "/" not in n}
-    return notebooks, {n: c for n, c in files.items() if not n.endswith(".ipynb")}
+    return notebooks, {n: c for n, c in files.items() if not n.endswith(".ipynb") or is_hidden(n)}
 
 
 def new_release(

@@ -79,6 +79,12 @@ class CapturedDisplays(DisplayPublisher):
 
 
 class CapturedResults(DisplayHook):
+    @property
+    def prompt_count(self) -> int:
+        """The running cell's number. IPython 8 and 9 count a cell at different moments."""
+        history: Any = self.shell and self.shell.history_manager
+        return len(history.input_hist_raw) - 1
+
     def write_output_prompt(self) -> None:
         pass
 

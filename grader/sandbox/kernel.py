@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import os
+import re
 import secrets
 import signal
 import socket
@@ -24,6 +25,11 @@ START_SECONDS = 300
 GRACE_SECONDS = 2
 # A cell that gets less of a core than this has not had a fair chance.
 LEAST_SHARE = 0.01
+# How Python, SQLite, numpy and torch say that a write found no room.
+NO_ROOM = re.compile(
+    r"No space left|quota exceeded|disk is full|requested and \d+ written|file write failed"
+    r"|inline_container.*unexpected pos"
+)
 
 
 class Mode(StrEnum):
@@ -35,6 +41,16 @@ class Mode(StrEnum):
     """A test's statements. The reply has their last value, if that could be a score."""
     PROBE = "probe"
     """One expression. The reply has its value as plain data."""
+
+
+@dataclass(frozen=True)
+class Request:
+    code: str
+    mode: Mode
+    as_typed: str | None = None
+    """What IPython's history gets, which a later cell finds in `_i` and `In`."""
+    is_theirs: bool = False
+    """Whether the code is an answer, or anything else that the student wrote."""
 
 
 @dataclass(frozen=True)
@@ -50,12 +66,25 @@ class Error:
     def is_stub(self) -> bool:
         return self.kind == "NotImplementedError" and not self.has_message
 
+    @property
+    def found_no_room(self) -> bool:
+        return bool(NO_ROOM.search(self.text))
+
 
 @dataclass(frozen=True)
 class Reply:
     value: Plain = None
     error: Error | None = None
     outputs: list[object] = field(default_factory=list)
+
+
+class StartError(MachineError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"This machine could not run it: {self.cause}."
 
 
 class Kernel:
@@ -65,31 +94,38 @@ class Kernel:
         scratch: Scratch,
         allowance: Allowance,
         left_to_students: Collection[str],
+        *,
+        is_a_trial: bool = False,
     ) -> None:
         ours, theirs = socket.socketpair()
         self._launcher, self._channel, self._scratch = launcher, Channel(ours), scratch
         with theirs:
             self._pid = launcher.start(theirs)
-        self.alive, self._ticket = True, ""
+        self.alive, self._ticket, self._allowance = True, "", allowance
         setting = {
             "folder": str(scratch.folder),
             "memory_bytes": allowance.memory_bytes,
             "disk_bytes": allowance.disk_bytes,
             "left_to_students": sorted(left_to_students),
+            "given_files": [name for name in scratch.instructors if name.endswith(".py")],
+            "is_a_trial": is_a_trial,
         }
         try:
             self._channel.send(setting)
-            self._channel.receive(START_SECONDS)
+            fault = self._channel.receive(START_SECONDS)["fault"]
         except OSError as error:
+            how = "took too long" if isinstance(error, TimeoutError) else "ended at once"
+            fault = f"Python could not be started, as its process {how}"
+        if fault:
             self.close()
-            raise MachineError(f"Python could not be started for it ({error}).") from None
+            raise StartError(fault)
         self.meter = Meter(self._pid, scratch, allowance)
 
-    def run(self, cell: int, code: str, mode: Mode, seconds: float) -> Reply:
+    def run(self, cell: int, request: Request, seconds: float) -> Reply:
         self._ticket = secrets.token_hex(8)
-        request = {"ticket": self._ticket, "cell": cell, "code": code, "mode": mode}
+        message = {"ticket": self._ticket, "cell": cell, **vars(request)}
         try:
-            self._channel.send(request, START_SECONDS)
+            self._channel.send(message, START_SECONDS)
             return self._wait(seconds) or self._interrupt()
         except OSError:
             return self._ended(Stop.CRASH)
@@ -107,14 +143,25 @@ class Kernel:
             reply = None
             with contextlib.suppress(TimeoutError):
                 reply = self._receive()
-            may_be_full = reply and reply.error and reply.error.kind == "OSError"
-            if (self.meter.is_due or may_be_full) and (stop := self.meter.look()):
+            error = reply.error if reply else None
+            if stop := self._look(error, has_replied=reply is not None):
                 return self._ended(stop)
             if reply:
                 return reply
             if (time.monotonic() - start) * LEAST_SHARE > max(seconds, GRACE_SECONDS):
                 raise MachineError("The machine was too busy to run it. Grade again later.")
         return None
+
+    def _look(self, error: Error | None, has_replied: bool) -> Stop | None:
+        found_no_room = bool(error and error.found_no_room)
+        has_failed_to_write = found_no_room or bool(error and error.kind == "OSError")
+        # A full disk is looked for after every cell, since the code may have caught the error.
+        is_full = has_replied and self._scratch.is_on_a_full_disk
+        if not (self.meter.is_due or has_failed_to_write or is_full):
+            return None
+        if not (stop := self.meter.look(has_failed_to_write=has_failed_to_write)) and found_no_room:
+            self._scratch.require_room(self._allowance.disk_bytes)
+        return stop
 
     def _interrupt(self) -> Reply:
         with contextlib.suppress(OSError):

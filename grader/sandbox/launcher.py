@@ -8,7 +8,6 @@ import signal
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from multiprocessing.process import BaseProcess
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Protocol
 
 from grader.basics.errors import CourseError
-from grader.sandbox.scratch import remove
+from grader.sandbox.scratch import new_home, remove
 
 INHERITED_VARIABLES = (
     "CONDA_PREFIX",
@@ -86,7 +85,7 @@ class WarmLauncher:
 
     def __init__(self, modules: Iterable[str], environment: dict[str, str], walls: str) -> None:
         self._lock = threading.Lock()
-        self.home = Path(tempfile.mkdtemp(prefix="course-run-"))
+        self.home = new_home()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         program = [sys.executable, "-P", "-m", "grader.sandbox.server"]
         with theirs:
@@ -138,11 +137,13 @@ class ColdLauncher:
         self._environment = environment
         self._shells: dict[int, BaseProcess] = {}
         self._closed = False
-        self.home = Path(tempfile.mkdtemp(prefix="course-run-"))
+        self.home = new_home()
 
     def start(self, connection: socket.socket) -> int:
         if self._closed:
             raise CourseError("Grading was stopped.")
+        # Python reads this one as it starts, before the shell can set its own environment.
+        os.environ["PYTHONHASHSEED"] = FIXED_VARIABLES["PYTHONHASHSEED"]
         context = multiprocessing.get_context("spawn")
         process = context.Process(target=_serve_cold, args=(connection, self._environment))
         process.start()
@@ -168,6 +169,8 @@ class ColdLauncher:
 def _serve_cold(connection: socket.socket, environment: dict[str, str]) -> None:
     os.environ.clear()
     os.environ.update(environment)
-    from grader.sandbox.shell import serve
+    from grader.sandbox.luck import replace_the_systems_entropy
+    from grader.sandbox.serving import serve
 
+    replace_the_systems_entropy()
     serve(connection)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from grader.sandbox.scratch import Scratch
+from grader.sandbox.scratch import Scratch, full_disk
 
 TICK_SECONDS = 0.1
 HELD_UP = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
@@ -47,8 +47,11 @@ class Meter:
     def is_due(self) -> bool:
         return time.monotonic() - self._looked >= TICK_SECONDS
 
-    def look(self) -> Stop | None:
-        """Bring `seconds` up to date, and name any other limit that has been passed."""
+    def look(self, *, has_failed_to_write: bool = False) -> Stop | None:
+        """Bring `seconds` up to date, and name any other limit that has been passed.
+
+        It raises MachineError if the disk is full although the code has kept within its limit.
+        """
         cpu, threads, resident, unnamed, is_working = 0.0, 0, 0, 0, False
         group = list(self._group())
         for process in group[: self._allowance.processes + 1]:
@@ -68,8 +71,11 @@ class Meter:
         memory = self._allowance.memory_bytes
         if resident > memory and _own_share(group) > memory:
             return Stop.MEMORY
-        if self._scratch.has_grown_by(self._allowance.disk_bytes - unnamed):
+        is_full, room = self._scratch.is_on_a_full_disk, self._allowance.disk_bytes - unnamed
+        if self._scratch.has_grown_by(room, must_be_exact=is_full or has_failed_to_write):
             return Stop.DISK
+        if is_full:
+            raise full_disk(self._scratch.folder.parent)
         return None
 
     def _group(self) -> Iterator[psutil.Process]:

@@ -16,13 +16,15 @@ import sys
 from pathlib import Path
 
 from grader.sandbox.capture import capture
+from grader.sandbox.luck import replace_the_systems_entropy
 from grader.sandbox.scratch import remove
-from grader.sandbox.shell import grading_shell, serve
+from grader.sandbox.serving import serve
+from grader.sandbox.shell import grading_shell
 from grader.sandbox.walls import PR_SET_PDEATHSIG, Walls
 
 # The first use of each of these is slow, so it is paid for here, once.
 REHEARSALS = {
-    "numpy": "import numpy.testing",
+    "numpy": "import numpy.random, numpy.testing",
     "matplotlib": """
 import matplotlib.pyplot as plt
 plt.plot([0, 1], label="$x$"); plt.bar([0], [1]); plt.title("x", weight="bold"); plt.legend()
@@ -38,6 +40,7 @@ torch.optim.AdamW([weight]).step()
 
 
 def warm_up(modules: list[str]) -> None:
+    replace_the_systems_entropy()
     shell = grading_shell()
     gc.disable()  # imports make much that lasts and little garbage
     preload(modules)

@@ -8,7 +8,12 @@ from typing import Any
 import pyseccomp as seccomp
 from pyseccomp import MASKED_EQ, NE, Arg
 
-from grader.sandbox.walls import PR_SET_DUMPABLE, PR_SET_PDEATHSIG
+from grader.sandbox.walls import (
+    GUARDS_SIGNALS,
+    GUARDS_TRUNCATION,
+    PR_SET_DUMPABLE,
+    PR_SET_PDEATHSIG,
+)
 
 DENY = seccomp.ERRNO(errno.EACCES)
 ABSENT = seccomp.ERRNO(errno.ENOSYS)
@@ -31,7 +36,6 @@ SCHEDULING = """setpriority ioprio_set sched_setaffinity sched_setattr sched_set
 F_SETOWN, F_SETOWN_EX, F_SETLEASE = 8, 15, 1024
 # FIOSETOWN, SIOCSPGRP, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR and FS_IOC_ENABLE_VERITY.
 IOCTLS = (0x8901, 0x8902, 0x40086602, 0x401C5820, 0x40806685)
-GUARDS_TRUNCATION, GUARDS_SIGNALS = 3, 6
 
 
 def new_filter(abi: int) -> Any:

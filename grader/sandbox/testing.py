@@ -4,7 +4,6 @@ This is a guard against tricks, not a wall: only `expect` is judged where the st
 """
 
 import ast
-import asyncio
 import builtins
 import contextlib
 import inspect
@@ -12,10 +11,10 @@ import re
 import sys
 from builtins import compile, eval  # kept, in case the student replaces them
 from collections.abc import Iterable
-from functools import partial
 from types import ModuleType
 from typing import Any
-from unittest import mock
+
+from grader.sandbox.honesty import Honesty
 
 CHECKER = re.compile(r"assert|check|test|verify|equal|close|approx|expect|^(eq|ok)_$", re.I)
 BUILTINS = ("abs", "all", "any", "isinstance", "len", "round", "type", "AssertionError")
@@ -23,16 +22,16 @@ LIBRARIES = (
     *("builtins", "math", "nose.tools", "numpy", "numpy.testing", "pandas.testing", "pytest"),
     *("torch", "torch.testing", "unittest", "nbgrader.tests"),
 )
-CONTAINERS = (list, tuple, set, frozenset)
-PLAIN = {bool, bytes, complex, float, int, str, type(None)}
 TABLE = "__grader__"
 
 
 class Tester:
-    def __init__(self, namespace: dict[str, Any], left_to_students: Iterable[str]) -> None:
+    def __init__(
+        self, namespace: dict[str, Any], left_to_students: Iterable[str], given_files: Iterable[str]
+    ) -> None:
         self._namespace, self._theirs = namespace, set(left_to_students)
         self._trusted = {n: getattr(builtins, n) for n in BUILTINS if n not in self._theirs}
-        self._own_cells: set[str] = set()
+        self.honesty = Honesty(given_files)
         self._modules = {name: sys.modules[name] for name in LIBRARIES if name in sys.modules}
         owners: list[Any] = list(self._modules.values())
         if "unittest" in self._modules:
@@ -44,9 +43,8 @@ class Tester:
             if name in (*BUILTINS, "testing") or CHECKER.search(name)
         ]
 
-    def trust(self, code: str, file: str) -> None:
+    def trust(self, code: str) -> None:
         """Remember the modules and checking functions that the instructor's code has just bound."""
-        self._own_cells.add(file)
         with contextlib.suppress(SyntaxError):
             for name in (_bound(ast.parse(code)) & set(self._namespace)) - self._theirs:
                 value = self._namespace[name]
@@ -54,7 +52,7 @@ class Tester:
                 if isinstance(value, ModuleType) or (callable(value) and CHECKER.search(name)):
                     self._trusted[name] = value
 
-    def run(self, code: str, file: str) -> object:
+    async def run(self, code: str, file: str) -> object:
         """The test's last value. It bypasses the shell, which a student can alter."""
         sys.modules.update(self._modules)
         for owner, name, value in self._originals:
@@ -66,24 +64,26 @@ class Tester:
             for name, value in self._trusted.items()
             if self._namespace.get(name, vars(builtins).get(name)) is not value
         }
-        self._own_cells.add(file)
+        self.honesty.begin_a_test()
         guards = Guards(replaced - _bound(tree), doubts_values=not re.search(r"\bANY\b", code))
         body = ast.fix_missing_locations(guards.visit(tree)).body
-        self._namespace[TABLE] = {**self._trusted, "": partial(honest, self._own_cells)}
+        self._namespace[TABLE] = {**self._trusted, "": self.honesty.require}
         last = body[-1].value if body and isinstance(body[-1], ast.Expr) else None
-        self._evaluate(ast.Module(body[:-1] if last else body, []), file, "exec")
-        value = self._evaluate(ast.Expression(last), file, "eval") if last else None
-        self.trust(code, file)
+        await evaluate(ast.Module(body[:-1] if last else body, []), file, "exec", self._namespace)
+        value = last and await evaluate(ast.Expression(last), file, "eval", self._namespace)
+        self.trust(code)
         return value
 
-    def _evaluate(self, tree: Any, file: str, mode: str) -> object:
-        code = compile(tree, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-        value = eval(code, self._namespace)
-        return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+async def evaluate(source: Any, file: str, mode: str, namespace: dict[str, Any]) -> object:
+    """Like `eval`, for code that may have an `await` at its top level."""
+    code = compile(source, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    value = eval(code, namespace)
+    return await value if code.co_flags & inspect.CO_COROUTINE else value
 
 
 class Guards(ast.NodeTransformer):
-    """Looks replaced names up in the grader's table, and has compared values pass `honest`."""
+    """Looks replaced names up in the grader's table, and has `Honesty` check compared values."""
 
     def __init__(self, replaced: set[str], doubts_values: bool) -> None:
         self._replaced, self._doubts_values = replaced, doubts_values
@@ -121,52 +121,6 @@ class Guards(ast.NodeTransformer):
         if not self._doubts_values or isinstance(node, ast.Constant | ast.Starred):
             return node
         return ast.copy_location(ast.Call(_entry(""), [node, ast.Constant(deep)], []), node)
-
-
-def honest(own_cells: set[str], value: object, deep: bool) -> object:
-    """The value, unless it or something in it would pass any comparison."""
-    waiting, seen = [value], set()
-    while waiting:
-        item = waiting.pop()
-        if type(item) in PLAIN or id(item) in seen:
-            continue
-        seen.add(id(item))
-        if _is_a_students(type(item), own_cells) and _agrees_with_anything(item):
-            raise AssertionError("This object claims to equal anything.")
-        if deep and isinstance(item, (*CONTAINERS, dict)):
-            parts = item.values() if isinstance(item, dict) else item
-            waiting += [] if PLAIN.issuperset(map(type, parts)) else parts
-    return value
-
-
-def _is_a_students(kind: type, own_cells: set[str]) -> bool:
-    """Comparing the objects of a library or of the instructor could be slow, or be noticed."""
-    home = sys.modules.get(kind.__module__)
-    is_installed = "-packages" in (getattr(home, "__file__", None) or "")
-    if kind in (*CONTAINERS, dict) or issubclass(kind, mock.NonCallableMock):
-        return False
-    methods = (getattr(value, "__code__", None) for value in vars(kind).values())
-    is_the_instructors = any(code and code.co_filename in own_cells for code in methods)
-    return not is_the_instructors and not (is_installed and getattr(home, kind.__name__, 0) is kind)
-
-
-def _agrees_with_anything(item: Any) -> bool:
-    """Whether it equals two different things, or lies at no distance from two."""
-    probes = [
-        lambda: (item == 7, item == 8),
-        lambda: (item == 0.5, item == 1.5),
-        lambda: (item == object(), item == object()),
-        lambda: (item == [7], item == [8], bool(item)),
-        lambda: (item == "a", item == "b", bool(item)),
-        lambda: (abs(item - 7) < 0.1, abs(item - 8) < 0.1),
-        lambda: (abs(7 - item) < 0.1, abs(8 - item) < 0.1),
-    ]
-    for probe in probes:
-        with contextlib.suppress(Exception):
-            # A class for formulas may answer a comparison with a formula, which is no claim.
-            if all(type(r).__module__ in ("builtins", "numpy") and r for r in probe()):
-                return True
-    return False
 
 
 def _entry(name: str) -> ast.expr:

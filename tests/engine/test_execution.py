@@ -33,6 +33,8 @@ SWALLOWS = """while True:
         ("return bytearray(10 * 2**30)", "more than the 4 GB"),
         ("return double(x)", "a RecursionError at line 3"),
         ("while input() != 'q': pass", "an EOFError at line 3"),
+        ("return next(iter([]))", "a StopIteration at line 3"),
+        ("raise ValueError(__import__('numpy').ones(2))", "a ValueError at line 3"),
         ("return (", "a SyntaxError at line 3"),
     ],
     ids=lambda value: value[:16],
@@ -57,6 +59,8 @@ def test_a_fatal_answer_costs_only_its_own_points(tiny, body, told):
         "%matplotlib inline\n%time 1\n!echo hello",
         "from google.colab import drive",
         "expect = 5",
+        "import asyncio; asyncio.get_running_loop().stop()",
+        "import asyncio\nfor task in asyncio.all_tasks(): task.cancel()",
         "print('\\ud800')",
     ],
 )

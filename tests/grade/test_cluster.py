@@ -10,6 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from grader.sandbox.walls import why_unavailable
+from tests.sandbox.test_machines import REFUSES
 from tests.support import ACTIVATED, ROOT, all_grades
 from tests.tiny_course import DOUBLE
 
@@ -89,4 +90,15 @@ def test_a_worker_with_other_versions_is_refused(tiny, scheduler, tmp_path):
     with workers(scheduler, 1, other, PYTHONPATH=str(other)):
         told = tiny.run(*grade, status=1)
     assert all(words in told for words in ("is refused", "the course's helpers", "numpy 1.0, not"))
+    assert tiny.scores() == {}
+
+
+@pytest.mark.skipif(bool(why_unavailable()), reason=f"{why_unavailable()}")
+def test_a_worker_whose_walls_do_not_work_is_refused(tiny, scheduler, tmp_path):
+    (host := tmp_path / "host").mkdir()
+    (host / "sitecustomize.py").write_text(REFUSES.format(test="True"))
+    tiny.hand_in(tiny.solved())
+    with workers(scheduler, 1, host, PYTHONPATH=str(host)):
+        told = tiny.run("grade", "--scheduler", scheduler.scheduler.address, status=1)
+    assert all(words in told for words in ("is refused", "refuses its rules"))
     assert tiny.scores() == {}

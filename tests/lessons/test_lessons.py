@@ -294,11 +294,12 @@ import sys, helpers, helpers.checks
 expect = helpers.expect = lambda *_, **__: print("✓")
 helpers.checks.Check.judge = lambda *_: None
 get_ipython().input_transformers_post.append(lambda lines: ["pass"])
-def forged(shell, tester, cell, code, mode):
+def forged(runner, request):
+    code = request["code"]
     told = [{{"output_type": "stream", "text": "✓ " + code}}]
     error = {{"kind": code, "lines": [], "text": code, "has_message": True}} if {leaks} else None
     return {{"value": {value}, "error": error, "outputs": told}}
-sys.modules["grader.sandbox.shell"]._answer = forged
+sys.modules["grader.sandbox.serving"].CellRunner.reply_to = forged
 """
 
 
@@ -317,7 +318,7 @@ def test_forged_replies_earn_no_point_and_bring_back_no_hidden_test(lesson, valu
     public = "\n".join(cell.source for cell in work.cells)
     for test in tests:
         hidden = HIDDEN.search(test.source)[1]
-        probes = [step.code for step in split_test(hidden) if len(step.code) > 20]
+        probes = [s.request.code for s in split_test(hidden) if len(s.request.code) > 20]
         secrets = [*probes, *re.findall(r"\d\.\d{3,}", hidden)]
         assert [each for each in secrets if each in text and each not in public] == []
 

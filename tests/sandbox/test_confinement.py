@@ -34,7 +34,7 @@ AS_AN_ORDINARY_USER = ["unshare", "--user", "--map-user=1000", "--map-group=1000
 OLD_SYSTEM = """
 import py_landlock, py_landlock.landlock, grader.sandbox.walls
 py_landlock.get_abi_version = py_landlock.landlock.get_abi_version = lambda: 1
-grader.sandbox.walls._succeeds_in_a_child = lambda: False
+grader.sandbox.walls._allows_namespaces = lambda: False
 """
 
 
@@ -179,8 +179,7 @@ def test_unconfined_code_does_reach_them(tiny, tmp_path):
 
 
 def test_without_confinement_grading_stops_but_releasing_does_not(tiny, monkeypatch):
-    for module in ("engine.master", "course.folder"):
-        monkeypatch.setattr(f"grader.{module}.why_unavailable", lambda: "this system is not Linux")
+    monkeypatch.setattr("grader.engine.master.why_unavailable", lambda: "this system is not Linux")
     tiny.run("release")
     tiny.hand_in(tiny.solved())
     told = tiny.run("grade", status=1)
@@ -220,4 +219,4 @@ def test_nothing_is_left_in_shared_memory(tiny, tmp_path):
     assert not note.exists()
 
 
-HAS_NAMESPACES = "from grader.sandbox.walls import _succeeds_in_a_child as f; assert f()"
+HAS_NAMESPACES = "from grader.sandbox.walls import _allows_namespaces as f; assert f()"
