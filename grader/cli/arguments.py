@@ -56,8 +56,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folde
 def release(assignment: Assignment = None) -> None:
     """Write student versions to release/.
 
-    Each release is kept, and grading and publishing use the latest. Nothing is changed unless the
-    solution earns every automatic point and the blank earns none.
+    Each release is kept, and grading and publishing use the latest. An assignment is refused unless
+    its solution earns every automatic point and nothing secret would go out. The others are still
+    released.
     """
     from grader.cli.release import run
 

@@ -33,24 +33,34 @@ def run(
     """Returns whether every submission has a score."""
     if accept and not (only and student):
         raise CourseError("--accept is for one hand-in. Name the assignment, and give --student.")
-    open_pool, runs = _pools(jobs, scheduler), []
+    open_pool, outcomes = _pools(jobs, scheduler), []
     with opened(course, is_writable=True) as record:
         for assignment in record.handed_in(only):
-            students = students_of(record, assignment)
-            if student:
-                places = record.roll(assignment).places_of(student)
-                students = [name for name in students if name in places]
-            for name in students if accept else ():
-                vouch_for(record, assignment, name)
-            if students:
-                runs.append(grade_and_show(record, assignment, students, open_pool, force))
-    if not runs:
+            try:
+                students = _chosen(record, assignment, student)
+                for name in students if accept else ():
+                    vouch_for(record, assignment, name)
+                if students:
+                    done = grade_and_show(record, assignment, students, open_pool, force)
+                    outcomes.append(not done.ungradable)
+            except CourseError as error:  # it does not stop the other assignments
+                record.gradebook.db.rollback()
+                say(f"{assignment}: {error}", "red")
+                outcomes.append(False)
+    if not outcomes:
         example = course.folder("submitted", only or "<assignment>", student or "<student id>")
         raise CourseError(
             f"There is nothing to grade. Put each hand-in in {shown(example)}/, as "
             "`course collect` does."
         )
-    return not any(each.ungradable for each in runs)
+    return all(outcomes)
+
+
+def _chosen(record: Record, assignment: str, student: str | None) -> list[str]:
+    everyone = students_of(record, assignment)
+    if student is None:
+        return everyone
+    return [name for name in record.roll(assignment).places_of(student) if name in everyone]
 
 
 def students_of(record: Record, assignment: str) -> list[str]:

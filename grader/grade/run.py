@@ -51,7 +51,7 @@ def grade_class(
     grading.run.earned_before = _earned_so_far(grading.history)
     waiting = []
     for student in students:
-        if grading.needs_a_job(student, force):
+        if student in standings.to_grade and grading.needs_a_job(student, force):
             waiting.append(student)
         else:
             on_done()
@@ -64,8 +64,9 @@ def grade_class(
                 on_done()
         standings = record.standings([assignment])[assignment]
     penalties = {
-        (standing.student.id, notebook): sheet.late_penalty
-        for standing in standings.each
+        (place, notebook): sheet.late_penalty
+        for place, sharing in standings.by_work.items()
+        for standing in [min(sharing, key=lambda member: member.late_penalty)]
         for notebook, sheet in standing.sheets.items()
     }
     submissions.show_penalties(record.gradebook, assignment, penalties)

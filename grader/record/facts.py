@@ -28,7 +28,7 @@ class Release:
     cells: dict[str, ReleasedCell]
     """By cell key, such as "lab/test-double"."""
     files: dict[str, str]
-    """The digest of each other file that goes out, by name. The store has their content."""
+    """The digest of each other file, hidden or not, by name. The store has their content."""
     sources: dict[str, str]
     """The same for the instructor's notebooks, which hold the solutions."""
     for_distinction: list[str]
