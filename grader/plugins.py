@@ -19,6 +19,7 @@ from grader.cli.opening import opened
 from grader.cli.terminal import say, told_to
 from grader.course.folder import Course
 from grader.course.stock_settings import HOOKS
+from grader.engine.hidden import HIDDEN
 from grader.notebook.cells import is_test
 
 STUB = re.compile(r"\n# YOUR CODE HERE\nraise NotImplementedError\(\)")
@@ -34,7 +35,9 @@ class TidyForStudents(NbGraderPreprocessor):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         converter = getattr(self.parent, "parent", None)
-        if isinstance(converter, GenerateAssignment) and not converter.no_database:
+        if isinstance(converter, GenerateAssignment) and converter.no_database:
+            converter.coursedir.ignore = [*converter.coursedir.ignore, HIDDEN]
+        elif isinstance(converter, GenerateAssignment):
             _take_over(converter, _release)
 
     def preprocess_cell(

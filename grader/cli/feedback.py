@@ -42,7 +42,7 @@ def _show_feedback(place: str, written: Written) -> None:
         say(f"Left out, with no current grade: {some(left)}.", "yellow")
     if written.not_in_archive:
         say(
-            f"Not in the zip, since {written.system} has no upload of theirs: "
+            f"Not in the zip, since {written.system} would not show it to the right students: "
             f"{some(written.not_in_archive)}. Send them their pages yourself."
         )
     if written.told_in_part:

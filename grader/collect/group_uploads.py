@@ -1,13 +1,13 @@
 """Finding the uploads in a download that are a whole group's, and not one student's."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from grader.basics.errors import CourseError
 from grader.course.students import Student, enrol
 from grader.lms import canvas, moodle
-from grader.lms.model import GROUP, Receipt, Roster, Sender, System, Timing
+from grader.lms.model import GROUP, Receipt, Roster, Sender, System
 from grader.lms.moodle_groups import (
     GroupColumn,
     alike_names,
@@ -48,12 +48,6 @@ def find_in_moodle(
             # Any time that it has is that of the participant whose number is the same.
             _take_back(record, history, old, found, replace(receipt, timing=None, latest_time=None))
     return column
-
-
-def group_timings(column: GroupColumn, timings: Mapping[str, Timing]) -> dict[str, Timing]:
-    """By group, the row of its latest member. An extension is for one member alone."""
-    rows = sorted(timings.items(), key=lambda row: _latest_last(row[1]))
-    return {column.by_number[number]: replace(row, extended_to=None) for number, row in rows}
 
 
 def find_in_canvas(
@@ -98,10 +92,6 @@ def _with_different_names(senders: Collection[Sender]) -> Collection[Sender]:
     if twice := [sender.group for sender in senders if uses[sender.group.casefold()] > 1]:
         raise alike_names(twice[0])
     return senders
-
-
-def _latest_last(row: Timing) -> tuple[str, bool, float]:
-    return row.handed_in or "", bool(row.is_late), row.seconds_late or 0
 
 
 def _take_back(record: Record, history: History, old: str, group: Sender, receipt: Receipt) -> None:

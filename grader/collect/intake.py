@@ -49,6 +49,8 @@ class Taken:
     """Whether it has no work at all, and an earlier attempt has."""
     upload: str = ""
     """The name of its folder in downloaded/."""
+    is_of_the_same_download: bool = False
+    """Whether even its files' times are those of the attempt that counts."""
     attempt: Attempt | None = None
     """What is to be added to the record, if the upload is not known to it yet."""
 
@@ -80,6 +82,8 @@ class Intake:
                 )
             return replace(taken, upload=name)
         taken = Taken(age, trouble=self._trouble_with(dossier.attempt), upload=name)
+        last = dossier.attempt
+        taken.is_of_the_same_download = bool(last and last.uploaded_at == newest)
         if age is Age.OLDER:
             advice = f"To grade them instead, copy them to submitted/ from {kept}/{name}."
             text = f"These files are older than those in place, or were replaced by them. {advice}"

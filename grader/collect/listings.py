@@ -7,7 +7,7 @@ from grader.course.students import Student, enrol
 from grader.engine.notes import Note
 from grader.lms.lists import StudentList
 from grader.lms.model import Roster, System, Timing
-from grader.record.facts import History, Listing
+from grader.record.facts import ALONE, History, Listing
 from grader.record.identities import is_usable
 from grader.record.roll import is_nobody
 from grader.record.session import Record
@@ -17,8 +17,7 @@ class Lister:
     def __init__(self, record: Record, history: History, found: Identified) -> None:
         self._record, self._history, self._found = record, history, found
         self._before = record.roll(history.name, found.senders)
-        receipts, senders = history.receipts, found.senders.items()
-        self._renamed = {receipts[s].group: new.group for s, new in senders if s in receipts}
+        self._had_groups = any(dossier.listing.group for dossier in history.dossiers.values())
 
     def note_roster(self, roster: Roster) -> bool:
         """Returns whether the roster told who is excused."""
@@ -42,7 +41,7 @@ class Lister:
         return excused is not None
 
     def note_groups(self, groups: StudentList, system: System | None) -> None:
-        """The list takes the place of any earlier one."""
+        """A student who is not in the list, such as one who has dropped out, keeps their group."""
         senders = self._found.senders
         if system is System.MOODLE and any(sender.group for sender in senders.values()):
             raise CourseError("Moodle's groups are read from its worksheet. Leave out --groups.")
@@ -52,8 +51,10 @@ class Lister:
                 f"groups under [groups] in {TERM_FILE}, and leave out --groups."
             )
         by_student, new = {}, []
-        for name, group in ((name, group) for name, group in groups.values.items() if group):
+        for name, group in groups.values.items():
             if (student := self._before.student_called(name)) is None:
+                if not group:
+                    continue
                 if self._before.is_ambiguous(name) or not is_usable(name):
                     raise CourseError(is_nobody(name, groups.file))
                 is_canvas_id = system is System.CANVAS and name.isdecimal()
@@ -61,21 +62,22 @@ class Lister:
                 self._found.notes[name].append(Note(f"Only {groups.file} has this student."))
             by_student[student] = group
         enrol(self._record.gradebook, new)
-        for student in by_student.keys() | self._history.dossiers:
-            self._move(student, by_student.get(student, ""))
+        for student, group in by_student.items():
+            self._move(student, group)
 
     def _move(self, student: str, group: str) -> None:
         """The LMS tells only today's groups, which may be those for the next assignment."""
         listing = (dossier := self._history.of(student)).listing
-        left = listing.former_group
-        if listing.group and group not in (listing.group, self._renamed.get(listing.group)):
+        left = self._found.renamed.get(listing.former_group, listing.former_group)
+        if self._had_groups and group != self._found.renamed.get(listing.group, listing.group):
             joined = self._before.group_called(group)
-            affected = [student, *(joined.members[:1] if joined else ())]
+            affected = [student] * bool(listing.group) + list(joined.members if joined else ())
             if not left and any(map(self._before.has_handed_in, affected)):
-                left = listing.group
-            now = f"They were in {listing.group}, and are now in {group or 'no group'}."
-            self._found.notes[student].append(Note(now))
-        dossier.amend_listing(group=group, former_group="" if left == group else left)
+                left = listing.group or ALONE
+            if listing.group or left:
+                now = f"They were in {listing.group or ALONE}, and are now in {group or ALONE}."
+                self._found.notes[student].append(Note(now))
+        dossier.amend_listing(group=group, former_group="" if left == (group or ALONE) else left)
 
 
 def _what_was_withdrawn(before: Listing, now: Listing, file: str) -> list[Note]:

@@ -37,28 +37,38 @@ def _with_the_right_time(
     if timing and earlier.timing:  # an extension is the student's, whichever upload counts
         standing = replace(standing, timing=replace(earlier.timing, extended_to=timing.extended_to))
     is_new = taken.upload != earlier.upload
-    if taken.leaves_earlier_work or (earlier.is_of_earlier_work and not is_new):
-        return standing
+    if taken.leaves_earlier_work:
+        return replace(standing, awaits_files=False)
+    if earlier.is_of_earlier_work and not is_new:
+        if latest == earlier.latest_time:
+            return standing
+        notes.append(OLDER_DOWNLOAD)
+        return earlier if taken.is_of_the_same_download else replace(standing, awaits_files=True)
     # Canvas gives new names to the same files, if they are uploaded again.
     if not is_new and all(sender.prefixes.get(f) in (p, None) for p, f in earlier.returns.values()):
         receipt = replace(receipt, returns=earlier.returns)
     if is_new or earlier.timing is None:
-        if time and earlier.latest_time and time <= earlier.latest_time:
+        is_awaited = earlier.awaits_files and time == earlier.latest_time
+        if time and earlier.latest_time and time <= earlier.latest_time and not is_awaited:
             notes.append(OLDER_WORKSHEET)
             return replace(receipt, timing=None)
         return receipt
     if (
-        earlier.returns
+        system is System.CANVAS
+        and earlier.returns
         and not earlier.timing.is_late
         and attachments(earlier.prefixes).isdisjoint(attachments(receipt.prefixes))
     ):
         return replace(standing, returns=receipt.returns)  # the same work, uploaded once more
     if earlier.latest_time and latest != earlier.latest_time:
         notes.append(OLDER_DOWNLOAD)
-        return (
-            receipt if earlier.timing.is_draft else standing
-        )  # submitting a draft changes no file
-    return earlier if timing is None or time != latest else receipt
+        if taken.is_of_the_same_download:
+            return earlier
+        # Submitting a draft changes no file.
+        return replace(receipt if earlier.timing.is_draft else standing, awaits_files=True)
+    if timing is None or time != latest:
+        return earlier
+    return replace(receipt, awaits_files=earlier.awaits_files)
 
 
 def _returns(sender: Sender, taken: Taken) -> dict[str, tuple[str, str]]:

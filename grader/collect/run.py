@@ -122,7 +122,9 @@ def _sum_up(collection: Collection, roll: Roll, listed: Mapping[str, str]) -> No
     collection.unknown_groups = roll.unknown_groups
     if not (collection.unknown_groups or collection.is_anonymous):
         expected = (roll.people.keys() & listed.values()) - roll.excused
-        collection.missing = sorted(s for s in expected if not roll.has_handed_in(s))
+        collection.missing = sorted(
+            s for s in expected if not (roll.has_handed_in(s) or roll.has_moved(s))
+        )
     timings = {student: receipt.timing for student, receipt in roll.history.receipts.items()}
     collection.late = sorted(s for s, t in timings.items() if collection.system and t and t.is_late)
 

@@ -12,7 +12,7 @@ from grader.course.students import Student, enrol
 from grader.engine.notes import Note
 from grader.engine.recognition import EXCHANGE_FILES
 from grader.lms import canvas
-from grader.lms.model import ANONYMOUS, Roster, Sender, System
+from grader.lms.model import ANONYMOUS, Roster, Sender, System, Timing
 from grader.lms.moodle_groups import GroupColumn
 from grader.lms.table import folded
 from grader.record.corrections import change_id
@@ -28,6 +28,8 @@ class Identified:
     listed: dict[str, str] = field(default_factory=dict)
     """The id for each number in the roster."""
     groups: GroupColumn | None = None
+    renamed: dict[str, str] = field(default_factory=dict)
+    """By the name that each group's upload had before, the name that it has now."""
     notes: dict[str, list[Note]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -63,7 +65,11 @@ def identify(
 
     found = Identified({ids[sender.number]: sender for sender in senders}, listed, column)
     timings = roster.timings() if roster else {}
-    of_groups = group_uploads.group_timings(column, timings) if column else {}
+    receipts, uploads = history.receipts, found.senders.items()
+    found.renamed = {
+        receipts[s].group: new.group for s, new in uploads if new.group and s in receipts
+    }
+    of_groups = _timings_of_groups(history, found, column, timings) if column else {}
     for student, sender in found.senders.items():
         # These are nbgrader's own, and a student could upload a time of their choosing.
         sender.entries = [entry for entry in sender.entries if entry.parts[0] not in EXCHANGE_FILES]
@@ -74,6 +80,23 @@ def identify(
         elif roster and not sender.timing:
             found.notes[student].append(OLDER_WORKSHEET)
     return found
+
+
+def _timings_of_groups(
+    history: History, found: Identified, column: GroupColumn, timings: Mapping[str, Timing]
+) -> dict[str, Timing]:
+    """The row of each group's latest member, who must not have joined it from another."""
+    of_groups = {}
+    for number, row in sorted(timings.items(), key=lambda each: _latest_last(each[1])):
+        group, listing = column.by_number[number], history.of(found.listed[number]).listing
+        first = listing.former_group or listing.group or group
+        if found.renamed.get(first, first) == group:
+            of_groups[group] = replace(row, extended_to=None)  # that is for one member alone
+    return of_groups
+
+
+def _latest_last(row: Timing) -> tuple[str, bool, float]:
+    return row.handed_in or "", bool(row.is_late), row.seconds_late or 0
 
 
 def _without_the_test_student(senders: list[Sender], roster: Roster | None) -> list[Sender]:

@@ -23,9 +23,10 @@ def times_by_place(roll: Roll, times: StudentList, senders: Collection[str]) -> 
     """A name that fits nobody is refused, if it could be that of someone who has no time."""
     given = {name: time for name, time in times.values.items() if time}
     with_work = {*roll.history.attempts, *senders}
-    if not (found := roll.by_place(given, with_work)).keys() >= set(senders):
+    if not (found := roll.by_place(given, with_work, times.file)).keys() >= set(senders):
         roll.require_known(given, times.file)
-    return roll.by_place(times.values, with_work) | found
+    taken_back = dict.fromkeys(times.values.keys() - given, "")
+    return roll.by_place(taken_back, with_work, times.file) | found
 
 
 def import_times(

@@ -92,10 +92,13 @@ def _for_hidden_tests_alone(master: Master, sources: Mapping[str, bytes]) -> set
     suspects = outright | named_by_folder(secret, public, outright)
     # What the solution uses, students need too.
     seen = "\n".join([*map(as_released, cells), *_solutions_in(sources)]) if suspects else ""
-    while cleared := suspects & named_in(
-        f"{seen}\n{_text_of(files, without_hidden(files).keys() - suspects)}", public
-    ):
-        suspects -= cleared
+    singled_out = named_outright(secret, public, by_ending=False)
+    while suspects:
+        text = f"{seen}\n{_text_of(files, without_hidden(files).keys() - suspects)}"
+        named = named_in(text, public, by_ending=False) | (named_in(text, public) - singled_out)
+        if suspects.isdisjoint(named):
+            break
+        suspects -= named
     return suspects
 
 

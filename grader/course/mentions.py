@@ -16,16 +16,20 @@ PATH_LIKE = re.compile(r"(?:[\w./*-]|\{[^{}\n]{0,40}\}|%\d*[ds])+")
 GAP = re.compile(r"\*+|\{[^{}]*\}|%\d*[ds]")
 # Without an ending or a folder, `a*b` is far more likely a product than a pattern.
 HAS_ENDING_OR_FOLDER = re.compile(r"\.[A-Za-z]\w*$|\w/")
+ONLY_AN_ENDING = re.compile(r"[*/]+\.\w+")
+QUOTED_NAME = re.compile(r"""(["'])(\w+)\1""")
 
 
-def named_outright(text: str, files: Collection[str]) -> set[str]:
-    """By path or base name, by a pattern such as `case{n}.txt`, or as an imported module."""
+def named_outright(text: str, files: Collection[str], *, by_ending: bool = True) -> set[str]:
+    """By path or base name, by a pattern such as `case{n}.txt`, or as a module.
+
+    `by_ending` admits a pattern such as `*.csv`, which says nothing but the kind of file.
+    """
     modules = set(re.findall(r"\w+", " ".join(IMPORTING.findall(text))))
-    patterns = {
-        GAP.sub("*", word).removeprefix("./")
-        for word in {word.rstrip(".") for word in PATH_LIKE.findall(text)}
-        if GAP.search(word) and HAS_ENDING_OR_FOLDER.search(word)
-    }
+    modules |= {name for _, name in QUOTED_NAME.findall(text)}
+    words = {GAP.sub("*", word.rstrip(".")).removeprefix("./") for word in PATH_LIKE.findall(text)}
+    patterns = {word for word in words if "*" in word and HAS_ENDING_OR_FOLDER.search(word)}
+    patterns = {word for word in patterns if by_ending or not ONLY_AN_ENDING.fullmatch(word)}
 
     def is_named(path: PurePosixPath) -> bool:
         module = path.parent.name if path.stem == "__init__" else path.stem
@@ -48,8 +52,8 @@ def named_by_folder(text: str, files: Collection[str], outright: Collection[str]
     return {name for name in files if not whole.isdisjoint(folders_around([name]))}
 
 
-def named_in(text: str, files: Collection[str]) -> set[str]:
-    outright = named_outright(text, files)
+def named_in(text: str, files: Collection[str], *, by_ending: bool = True) -> set[str]:
+    outright = named_outright(text, files, by_ending=by_ending)
     return outright | named_by_folder(text, files, outright)
 
 

@@ -42,7 +42,8 @@ def _as_students_see_it(notebook: NotebookNode) -> bytes:
     """With no hidden test, no mark scheme, and none of the grader's notes."""
     cells = [_shown(cell) for cell in notebook.cells]
     shown = {**notebook, "cells": cells, "metadata": _without_notes(notebook)}
-    return json.dumps(shown).encode()
+    # Laid out as Jupyter saves it, for a test that reads it as text.
+    return json.dumps(shown, indent=1, sort_keys=True, ensure_ascii=False).encode(errors="replace")
 
 
 def _shown(cell: NotebookNode) -> dict[str, object]:

@@ -11,6 +11,7 @@ from grader.lms.moodle_groups import group_column, require_students_folders
 from grader.record.facts import History
 from grader.record.identities import require_agreement
 from grader.record.roll import Roll
+from grader.record.shared_uploads import shared_uploads
 
 HANDED_IN_SINCE = "handed in since the download, so collect a new one"
 OTHER_DATES = "their due date has changed in Moodle, so collect again with this worksheet"
@@ -69,7 +70,11 @@ def _with_later_uploads(roster: Roster, roll: Roll, people: Mapping[str, Person]
     history, receipts = roll.history, roll.history.receipts
     timings = roster.timings() if any(r.latest_time for r in receipts.values()) else {}
     for student, person in people.items():
-        own = [receipts[student]] if student in receipts else roll.shared_uploads(student)
+        own = (
+            [receipts[student]]
+            if student in receipts
+            else [*shared_uploads(roll, student).values()]
+        )
         now, dossier = timings.get(person.number, Timing()).handed_in, history.of(student)
         is_later = now and own and now > max(receipt.latest_time or now for receipt in own)
         is_the_first = now and not (own or dossier.attempt or dossier.listing.timing)

@@ -15,6 +15,7 @@ from grader.lms.table import folded
 from grader.record.identities import Identities
 from grader.record.roll import Roll
 from grader.record.session import Record
+from grader.record.shared_uploads import shared_uploads
 from grader.record.standings import Standing, Standings, Status
 
 NO_LONGER_EXCUSED = "no longer excused in Canvas, so collect again with this roster"
@@ -127,14 +128,13 @@ def _why_not(
 def _in_uneven_groups(
     roll: Roll, people: Mapping[str, Person], grades: Mapping[str, str], column: int
 ) -> set[str]:
-    """Canvas copies one member's grade to all who share their upload, unless they are excused."""
-    shared = {s: {folded(r.group) for r in roll.shared_uploads(s)} for s in people}
-    names, by_upload = set().union(*shared.values()), defaultdict(set)
-    for student, person in people.items():
+    """Canvas copies one member's grade to all who are in their group today, unless excused."""
+    shared = {student: shared_uploads(roll, student) for student in people}
+    by_upload = defaultdict(set)
+    for student, person in people.items() if any(shared.values()) else ():
         if grades.get(student) != canvas.EXCUSED and not canvas.is_excused(person.row[column]):
-            # term.toml may have taken them out of the group that Canvas has them in.
-            listed = folded(roll.history.of(student).listing.group)
-            for name in {listed} & names if listed else shared[student]:
-                by_upload[name].add(student)
+            listed = roll.history.of(student).listing.group
+            for name in [listed] if listed else [each.group for each in shared[student].values()]:
+                by_upload[folded(name)].add(student)
     uneven = (members for members in by_upload.values() if len(set(map(grades.get, members))) > 1)
     return {student for members in uneven for student in members}

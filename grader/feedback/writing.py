@@ -14,7 +14,7 @@ from grader.engine.recognition import EXCHANGE_FILES
 from grader.feedback.annotating import annotated
 from grader.feedback.exercises import view
 from grader.feedback.outdated import stamp_of, stamp_of_class, withdraw_outdated
-from grader.feedback.sharing import is_told_all, shared_sheets
+from grader.feedback.sharing import Audiences, is_told_all, shared_sheets
 from grader.lms.model import Receipt, System
 from grader.lms.returning import files_to_return, without_an_upload
 from grader.notebook.reading import read_notebook
@@ -39,7 +39,7 @@ class Written:
     archive: Path | None = None
     system: System | None = None
     not_in_archive: list[str] = field(default_factory=list)
-    """Students who have no upload in the LMS, under which their feedback could go back."""
+    """Students for whom the LMS has no upload under which their feedback could go back."""
     told_in_part: list[str] = field(default_factory=list)
     """Students whose own page says more than their group's, which is the one in the zip."""
 
@@ -53,6 +53,7 @@ def write_feedback(
     """The zip is for the whole class, so with `only` none is written."""
     course, standings = record.course, record.standings([assignment])[assignment]
     receipts = _ways_back((roll := record.roll(assignment)).history)
+    audiences = Audiences(roll)
     written = Written(withdrawn=withdraw_outdated(course, standings))
     if receipts and only is None and any(each.result for each in standings.each):
         written.system = next(iter(receipts.values())).system
@@ -70,7 +71,7 @@ def write_feedback(
                 for each in members
             }
             if archive and members:
-                shared = roll.shared_uploads(members[0].student.id)
+                shared = audiences.of_group_with(members[0].student.id)
                 files = _to_return(notebooks, members, pages, receipts, shared, written)
                 for name, content in files.items():
                     archive.writestr(name, content)
@@ -143,7 +144,7 @@ def _to_return(
     members: Sequence[Standing],
     pages: Mapping[str, dict[str, bytes]],
     receipts: Mapping[str, Receipt],
-    of_groups: Sequence[Receipt],
+    of_groups: Mapping[str, Receipt],
     written: Written,
 ) -> dict[str, bytes]:
     """The zip's files for one work. Each of the uploads that the LMS has of it gets some."""
@@ -158,18 +159,18 @@ def _to_return(
 
     files: dict[str, bytes] = {}
     shared = shared_sheets(members) if of_groups else {}
-    for receipt in of_groups:
+    for receipt in {each.number: each for each in of_groups.values()}.values():
         files |= files_to_return(receipt, rendered(receipt.system, shared, receipt.group))
     for member in members:
         own = receipts.get(member.student.id)
-        if own and own.system is System.CANVAS:
+        if member.student.id in of_groups:
+            written.told_in_part += [member.student.label] * (not is_told_all(member, shared))
+        elif own and own.system is System.CANVAS:
             files |= files_to_return(own, rendered(own.system, member.sheets, _addressee(member)))
         elif own:
             files |= files_to_return(own, pages[member.student.id])
-        elif not of_groups:
+        else:
             written.not_in_archive.append(member.student.label)
-        elif not is_told_all(member, shared):
-            written.told_in_part.append(member.student.label)
     return files
 
 

@@ -109,6 +109,8 @@ class Receipt:
     """Whether a later upload held no new work, so that the LMS now gives the time of that one."""
     latest_time: str | None = None
     """The latest time of hand-in that a worksheet has given."""
+    awaits_files: bool = False
+    """Whether that time came without new files, so that they may be in a later download."""
     group: str = ""
     """The group's name, if the LMS shows this upload and its feedback to a whole group."""
 

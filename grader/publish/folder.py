@@ -74,7 +74,8 @@ def publish(
             continue
         masters.append(master)
         notebooks |= {f"{assignment}/{name}": notebook for name, notebook in own.items()}
-        attached |= {f"{assignment}/{n}": c for n, c in without_hidden(master.files).items()}
+        files, withheld = without_hidden(master.files), record.history(assignment).release.withheld
+        attached |= {f"{assignment}/{n}": c for n, c in files.items() if n not in withheld}
     if not masters:
         raise CourseError("\n".join(["Nothing was published.", *refused.values()]))
     files = attached | _support(course, masters, notebooks, hosting)

@@ -141,17 +141,22 @@ def _code(cell: NotebookNode) -> list[str]:
 
 
 def _solved_stubs(tests: Sequence[RehearsedTest], edited: Mapping[str, bytes]) -> Iterator[str]:
+    """The solution is run with each file as it will go out, so a stub makes it fail somewhere."""
     for name in (name for name in edited if name.endswith(".py")):
-        own = [test for test in tests if _is_a_test_of(test, name)]
-        if own and all(test.is_passed_by_the_blank for test in own):
+        defined = names_in(edited[name].decode(errors="replace")).defined
+        own = [test for test in tests if _is_a_test_of(test, name, defined)]
+        is_tested_alone = any(test.is_passed_by_the_blank for test in own)
+        if is_tested_alone and not any(test.is_failed_by_the_solution for test in own):
             yield (
                 f"{name} is for students to edit, but it already passes every test of it, so it "
                 "would give away the solution. Put the stub in its place in the source folder."
             )
 
 
-def _is_a_test_of(test: RehearsedTest, module: str) -> bool:
-    imports = (ast.unparse(s) for cell in test.solved for s in statements(cell.source))
-    bound = {n for line in imports if named_in(line, [module]) for n in names_in(line).imported}
+def _is_a_test_of(test: RehearsedTest, module: str, defined: frozenset[str]) -> bool:
+    """`defined` are the module's own names, which `import *` and `%run` bring in."""
+    lines = (ast.unparse(s) for cell in test.solved for s in statements(cell.source))
+    naming = [line for line in lines if named_in(line, [module])]
+    bound = {name for line in naming for name in names_in(line).imported | defined}
     source = test.solved[-1].source
     return bool(named_in(source, [module]) or bound & names_in(source).needed)

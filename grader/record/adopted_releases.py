@@ -67,7 +67,9 @@ def release_to_adopt(
     restored = {file: f"{nbformat.v4.writes(each)}\n" for file, each in found.notebooks.items()}
     # Under nbgrader alone, source/ may hold the solved file, and release/ a stub put in by hand.
     stubs = {file: others[file] for file in course.replaceable_files(name) if file in others}
-    return replace(new_release(restored, cells, found.source | stubs, store), is_adopted=True)
+    release = new_release(restored, cells, found.source | stubs, store)
+    withheld = sorted(without_hidden(release.files).keys() - others) if texts else []
+    return replace(release, withheld=withheld, is_adopted=True)
 
 
 @dataclass

@@ -9,6 +9,8 @@ from grader.basics.errors import CourseError
 from grader.engine.parts import Part
 from grader.lms.model import Receipt, System, Timing
 
+ALONE = "no group"
+
 
 @dataclass(frozen=True)
 class ReleasedCell:
@@ -35,6 +37,8 @@ class Release:
     """Cell keys."""
     helpers: list[str]
     """The modules of `helpers` that its graded cells import."""
+    withheld: list[str] = field(default_factory=list)
+    """Files that an adopted release's folder in release/ did not have. They are not published."""
     is_adopted: bool = False
     """Whether it was found in release/, and so has not been through `course release`."""
 
@@ -141,7 +145,7 @@ class Listing:
 
     group: str = ""
     former_group: str = ""
-    """The one that they were in when work was collected, if they have moved since."""
+    """The one that they were in when work was collected, or ALONE, if they have moved since."""
     number: str = ""
     """Moodle's, for a student who has no upload of their own."""
     timing: Timing | None = None

@@ -11,6 +11,7 @@ from grader.course.term import Term
 from grader.record.facts import Dossier, Mark, Result
 from grader.record.roll import Group, Roll
 from grader.record.scoresheets import why_back
+from grader.record.shared_uploads import replaced_by_copies
 
 OTHER_WORK, OTHER_MARKS = "handed in different work", "different marks for the same work"
 
@@ -46,11 +47,13 @@ class GroupWork:
     def _counted(self, group: Group) -> CountedWork:
         chosen = self._chosen.get(group)
         # Unless the instructor has chosen, a copy that has been graded stays the one.
-        places = sorted(
+        everywhere = sorted(
             filter(self._has_work, group.places),
             key=lambda place: (place != chosen, not self._dossier(place).scored),
         )
-        if not places:
+        replaced = replaced_by_copies(self._roll, group.members[0]) - {chosen}
+        current = {self._files(place) for place in everywhere if place not in replaced}
+        if not (places := [p for p in everywhere if self._files(p) in current or not current]):
             return CountedWork()
         by_files: dict[str, str] = {}
         graded_as = {p: by_files.setdefault(self._files(p), p) for p in places}
@@ -61,13 +64,13 @@ class GroupWork:
         if chosen is None and self._have_other_marks(places):
             return CountedWork(to_grade=different, doubt=self._choose(group, places, OTHER_MARKS))
         to_grade = (first, *(place for place in different[1:] if not self._is_unreadable(place)))
-        return CountedWork(copies, to_grade, self._marks(places, copies))
+        return CountedWork(copies, to_grade, self._marks(everywhere, copies))
 
     def _marks(self, places: Sequence[str], copies: Sequence[str]) -> dict[str, Mark]:
         """A mark counts under whichever id it was given, if it is for the answer that counts."""
         latest = [(p, m) for p in reversed(places) for m in self._dossier(p).latest_marks.values()]
         of_copies = {mark.cell: mark for place, mark in latest if place in copies}
-        return of_copies | {mark.cell: mark for _, mark in latest if self._holds(mark, places[0])}
+        return of_copies | {mark.cell: mark for _, mark in latest if self._holds(mark, copies[0])}
 
     def _files(self, place: str) -> str:
         attempt = self._dossier(place).attempt
@@ -103,7 +106,9 @@ class GroupWork:
         return mark.sets_a_score and not why_back(mark, maximum, part)
 
     def _choose(self, group: Group, places: Sequence[str], cause: str) -> str:
-        line = "{}.{} = {}".format(*map(quoted, (self._history.name, group.name, places[0])))
+        line = "{}.{} = {}".format(
+            *map(quoted, (self._history.name, group.name, "one of those ids"))
+        )
         return (
             f"{group.name} has {cause}, under {some(places)}. Say which counts under "
             f"[group_uploads] in {TERM_FILE}, with a line like {line}."

@@ -16,12 +16,13 @@ from grader.course.students import Student
 from grader.course.term import Credit, Term
 from grader.engine.recognition import REFUSAL_FILE
 from grader.lms.model import ANONYMOUS
-from grader.record.facts import Attempt, Dossier, Listing, Result
+from grader.record.facts import ALONE, Attempt, Dossier, Listing, Result
 from grader.record.group_work import CountedWork, GroupWork, quoted
 from grader.record.identities import number_in
 from grader.record.lateness import Deadlines, Lateness, Share
 from grader.record.roll import Roll
 from grader.record.scoresheets import Scoresheet, adjust, scoresheets
+from grader.record.shared_uploads import without_repeats
 from grader.record.standings import Standing, Standings, Status
 
 NOT_GRADED = "Run `course grade`."
@@ -75,7 +76,7 @@ class _Judge:
         if student.id in self._roll.excused:
             return Standing(student, Status.EXCUSED)
         work, listing = self._work.of(student.id), self._dossier(student.id).listing
-        if listing.former_group and student.id not in self._roll.grouped_by_term:
+        if self._roll.has_moved(student.id):
             return Standing(student, Status.ON_HOLD, _has_moved(listing))
         if not work.to_grade:
             return Standing(student, Status.ON_HOLD if self._lost else Status.MISSING, self._lost)
@@ -123,7 +124,10 @@ class _Judge:
         self, student: str, copies: Mapping[str, Attempt], sheets: Mapping[str, Scoresheet]
     ) -> tuple[Lateness, str]:
         """Of several copies of one work, the earliest counts. Returns any reason to hold too."""
-        shares = (Share(student, place, attempt) for place, attempt in copies.items())
+        shares = (
+            Share(student, place, attempt)
+            for place, attempt in without_repeats(student, copies).items()
+        )
         found = ((self._deadlines.lateness(share), share) for share in shares)
         lateness, share = min(found, key=_earliest_first)
         if (rule := self._rule) is None:
@@ -244,8 +248,9 @@ def _to_mark(standing: Standing) -> str:
 def _has_moved(listing: Listing) -> str:
     return (
         f"They were in {listing.former_group} when work was collected, and are now in "
-        f"{listing.group or 'no group'}. Under [groups] in {TERM_FILE}, list all the members of "
-        "the group that they did this assignment in."
+        f"{listing.group or ALONE}. Under [groups] in {TERM_FILE}, list all the members of "
+        "the group that they did this assignment in. If there was none, list their new group "
+        "without them."
     )
 
 

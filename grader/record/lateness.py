@@ -189,7 +189,11 @@ class Deadlines:
 
 def typed_times(roll: Roll, term: Term) -> dict[str, datetime]:
     """[handed_in], for every id that it is true of."""
-    return roll.by_place(term.handed_in.get(roll.history.name, {}), roll.history.attempts)
+    return roll.by_place(
+        term.handed_in.get(roll.history.name, {}),
+        roll.history.attempts,
+        f"[handed_in] in {TERM_FILE}",
+    )
 
 
 def _at_most(timing: Timing, attempt: Attempt) -> float:

@@ -10,9 +10,9 @@ from grader.basics.errors import CourseError
 from grader.basics.wording import TERM_FILE
 from grader.course.students import Student
 from grader.course.term import Term
-from grader.lms.model import GROUP, NO_GROUP, Receipt, System
+from grader.lms.model import GROUP, NO_GROUP, System
 from grader.lms.table import folded, tidy
-from grader.record.facts import History
+from grader.record.facts import History, Listing
 from grader.record.identities import is_usable, number_in
 
 Value = TypeVar("Value")
@@ -64,7 +64,7 @@ class Roll:
         dossiers = self.history.dossiers.items()
         return self.excused_by_term | {s for s, dossier in dossiers if dossier.listing.is_excused}
 
-    @property
+    @cached_property
     def unknown_groups(self) -> list[str]:
         """The names of the groups that the LMS has an upload of, and whose members it left out."""
         receipts, attempts = self.history.receipts.items(), self.history.attempts
@@ -88,11 +88,17 @@ class Roll:
         """The ids under which the work that counts for this student may be filed."""
         return group.places if (group := self.group_of(student)) else (student,)
 
-    def shared_uploads(self, student: str) -> list[Receipt]:
-        """Those that the LMS shows to their whole group. Once it lists the members apart, none."""
-        dossiers = filter(None, map(self.history.dossiers.get, self.places_of(student)))
-        receipts = [each.receipt for each in dossiers if each.receipt and each.receipt.number]
-        return receipts if all(receipt.group for receipt in receipts) else []
+    def has_moved(self, student: str) -> bool:
+        """Whether the LMS has changed their group, and term.toml does not say which one counts."""
+        listing = dossier.listing if (dossier := self.history.dossiers.get(student)) else Listing()
+        if not listing.former_group or student in self.grouped_by_term:
+            return False
+        former = self.group_called(listing.former_group)
+        had_work = listing.former_group in self.unknown_groups or (
+            former is not None and self.has_handed_in(former.members[0])
+        )
+        is_left_out = bool(listing.group) and self.group_of(student) is None
+        return had_work or not is_left_out
 
     def has_handed_in(self, student: str) -> bool:
         dossiers = filter(None, map(self.history.dossiers.get, self.places_of(student)))
@@ -120,7 +126,9 @@ class Roll:
                 found[student].append(value)
         return dict(found)
 
-    def by_place(self, times: Mapping[str, Value], with_work: Collection[str]) -> dict[str, Value]:
+    def by_place(
+        self, times: Mapping[str, Value], with_work: Collection[str], where: str
+    ) -> dict[str, Value]:
         """A student's time is that of their own upload. If they have none, it is their group's."""
         own: dict[str, Value] = {}
         shared: dict[str, Value] = {}
@@ -128,8 +136,13 @@ class Roll:
             place = name if name in self._folders else self.student_called(name)
             if place is not None and place in with_work:
                 own[place] = time
-            elif meant := self.meant_by(name):
-                shared |= dict.fromkeys(self.places_of(meant[0]), time)
+            elif (meant := self.meant_by(name)) and not (place and self.has_moved(place)):
+                for each in self.places_of(meant[0]):
+                    if shared.setdefault(each, time) != time and each in with_work:
+                        raise CourseError(
+                            f"{where} gives {name} another time than the rest of their group, "
+                            "though they share one upload. Leave one time for the group."
+                        )
         return shared | own
 
     def strangers(self, names: Iterable[str]) -> list[str]:

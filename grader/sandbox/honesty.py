@@ -96,12 +96,12 @@ def _any_agrees(items: list[object]) -> bool:
 
 
 def _agrees_with_anything(item: Any) -> bool:
-    """Whether it equals two different things, or lies at no distance from two."""
+    """Whether it equals two things that lie very far apart, or is at no distance from two."""
     probes = [
-        lambda: (item == 7, item == 8),
-        lambda: (item == 0.5, item == 1.5),
+        lambda: (item == 7, item == 10**15),
+        lambda: (item == 0.5, item == -1e15),
         lambda: (item == object(), item == object()),
-        lambda: (item == [7], item == [8], bool(item)),
+        lambda: (item == [7], item == [10**15], bool(item)),
         lambda: (item == "a", item == "b", bool(item)),
         lambda: (abs(item - 7) < 0.1, abs(item - 8) < 0.1),
         lambda: (abs(7 - item) < 0.1, abs(8 - item) < 0.1),

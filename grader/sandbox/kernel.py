@@ -27,8 +27,8 @@ GRACE_SECONDS = 2
 LEAST_SHARE = 0.01
 # How Python, SQLite, numpy and torch say that a write found no room.
 NO_ROOM = re.compile(
-    r"No space left|quota exceeded|disk is full|requested and \d+ written|file write failed"
-    r"|inline_container.*unexpected pos"
+    r"No space left on device|Disk quota exceeded|database or disk is full"
+    r"|\d+ requested and \d+ written|inline_container.*(file write failed|unexpected pos)"
 )
 
 

@@ -16,6 +16,8 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any
 
+# No exercise asks for this one, so an answer that forgets its seed does not pass by luck.
+SEED = 2_718_281_829
 _system_bytes, _seed = os.urandom, random.Random.seed
 
 
@@ -57,7 +59,11 @@ def replace_the_systems_entropy() -> None:
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         _seed(self, entropy.number(32) if a is None else a, version)
 
-    vars(os)["urandom"] = vars(random)["_urandom"] = entropy.take  # numpy and secrets use these
+    def urandom(size: int, /) -> bytes:
+        return entropy.take(size)
+
+    urandom.__module__, urandom.__qualname__ = "os", "urandom"  # so that it can be pickled
+    vars(os)["urandom"] = vars(random)["_urandom"] = urandom  # numpy and secrets use these
     random.Random.seed = seed  # type: ignore[method-assign]
     random.seed = vars(random)["_inst"].seed
     # Temporary names stay unknown to classmates, with whom /dev/shm may be shared.
@@ -69,7 +75,7 @@ def replace_the_systems_entropy() -> None:
 
 def start_afresh() -> None:
     entropy.start_as("")
-    random.seed(0)
+    random.seed(SEED)
     for name in SEEDERS.keys() & sys.modules:
         SEEDERS[name](sys.modules[name])
 
@@ -84,11 +90,11 @@ def _seed_torch(torch: Any) -> None:
     (methods,) = gc.get_referents(vars(torch.Generator))
     methods["seed"] = seed
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(torch.Generator))
-    torch.manual_seed(0)
+    torch.manual_seed(SEED)
 
 
 SEEDERS: dict[str, Callable[[Any], None]] = {
-    "numpy.random": lambda module: module.seed(0),
+    "numpy.random": lambda module: module.seed(SEED),
     "torch": _seed_torch,
 }
 

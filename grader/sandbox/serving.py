@@ -66,8 +66,17 @@ def _move_in(
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2 * disk_bytes, 2 * disk_bytes))
+        for kind, size, flag, setting in [
+            (resource.RLIMIT_DATA, memory_bytes, "-d", "memory_gb"),
+            (resource.RLIMIT_FSIZE, 2 * disk_bytes, "-f", "disk_mb"),
+        ]:
+            try:
+                resource.setrlimit(kind, (size, size))
+            except ValueError:
+                raise ValueError(
+                    f"`ulimit {flag}` allows less than c.Limits.{setting} needs. Raise the one or "
+                    "lower the other, whether the code is confined or not"
+                ) from None
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if walls:
         tempfile.tempdir = os.environ["TMPDIR"] = os.environ["HOME"] = folder

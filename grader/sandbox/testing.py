@@ -3,6 +3,8 @@
 This is a guard against tricks, not a wall: only `expect` is judged where the student cannot reach.
 """
 
+import __future__
+
 import ast
 import builtins
 import contextlib
@@ -77,7 +79,10 @@ class Tester:
 
 async def evaluate(source: Any, file: str, mode: str, namespace: dict[str, Any]) -> object:
     """Like `eval`, for code that may have an `await` at its top level."""
-    code = compile(source, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    # In Jupyter, `from __future__ import annotations` holds for the later cells too.
+    future = __future__.annotations
+    flags = future.compiler_flag if namespace.get("annotations") is future else 0
+    code = compile(source, file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | flags)
     value = eval(code, namespace)
     return await value if code.co_flags & inspect.CO_COROUTINE else value
 

@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 from nbformat.v4 import new_markdown_cell
 
-from tests.lms_files import work
+from tests import lms_files
 from tests.support import ROOT, all_grades, gradebook, nbgrader
 from tests.tiny_course import FULL_MARKS, TinyCourse, cell, notebook, solution
 
@@ -282,7 +282,7 @@ def test_a_graded_notebook_that_was_deleted_is_graded_again(tiny):
 def test_an_assignment_that_cannot_be_graded_stops_no_other(pair):
     pair.hand_in(pair.solved())
     (folder := pair.folder / "submitted" / "ada" / "quiz").mkdir()
-    (folder / "quiz.ipynb").write_bytes(work(pair, "quiz"))
+    (folder / "quiz.ipynb").write_bytes(lms_files.work(pair, "quiz"))
     pair.set_term('[excused]\nlab = ["a typo"]')
     assert "lab: [excused] in term.toml has 'a typo'" in pair.run("grade", status=1)
     assert pair.standings("quiz") == {"ada": 8}

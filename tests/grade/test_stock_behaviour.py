@@ -55,6 +55,23 @@ CASES = {
     "leaves-a-value": ("assert total\n'left'", {}),
     "finds-that-value": ("assert _ == 'left' and __ == 42", {}),
     "own-notebook": (OWN_NOTEBOOK, {}),
+    "own-lines": (
+        "assert sum('Größe' + ' =' in line for line in open('lab.ipynb', encoding='utf8')) == 1",
+        {"accents": "Größe = 1"},
+    ),
+    "tolerance": (
+        "assert Near(1) == Near(1.2)",
+        {"near": "class Near(float):\n    __eq__ = lambda a, b: abs(a - b) <= 0.5"},
+    ),
+    "no-seed": (
+        "assert drawn != random.Random(0).random()",
+        {"draws": "import random\ndrawn = random.random()"},
+    ),
+    "pickled": ("import os, pickle\nassert pickle.loads(pickle.dumps(os.urandom))(4)", {}),
+    "future": (
+        "def later_on(x: NotYetDefined): ...",
+        {"lazily": "from __future__ import annotations"},
+    ),
     "task-runs-on": ("assert quick.done() and asyncio.get_running_loop()", {"tasks": TASKS}),
     "awaits-a-task": ("assert await slow == 3", {}),
     "awaited": ("assert got == 5", {"awaits": "got = await later(5)"}),
@@ -211,6 +228,20 @@ def test_a_module_that_students_edit_is_released_and_graded(with_a_stub, tmp_pat
     scores = graded_by_both(tiny, tmp_path / "stock", "nbgrader_config.py")
     assert [scores[student, "test-one"] for student in ("ada", "bo", "cy")] == [2, 0, 0]
     assert "work.py was not handed in" in tiny.page("cy")
+
+
+@pytest.mark.parametrize("line", ["from work import one", "from work import *", "%run work.py"])
+def test_a_solved_module_is_refused_however_it_is_used(tmp_path, line):
+    source = notebook(
+        cell("imports", line),
+        cell("test-one", "assert one() == 1", points=1),
+        cell("two", solution("def two():\n    return 2"), solution=True),
+        cell("test-two", "assert two() == one() + 1", points=1),
+    )
+    tiny = TinyCourse.create(tmp_path, source)
+    tiny.configure("c.Autograde.exclude_overwriting = {'lab': ['work.py']}")
+    tiny.path("source").with_name("work.py").write_text("one = lambda: 1")
+    assert "would give away the solution" in tiny.run("release", status=1)
 
 
 def test_a_solved_module_is_neither_handed_out_nor_graded_as_a_students(with_a_stub):

@@ -8,6 +8,7 @@ from tests.lms_files import ABSENT, ADA, CLASS, LATE, MING, NAMESAKE, Canvas, as
 
 canvas = Canvas()
 IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+DAILY = '[late]\npercent_per_day = 10\n[due]\nquiz = "2030-01-31"\n'
 PAIRS = {ADA: "Pair A", NAMESAKE: "Pair A", MING: "Pair B", LATE: "Pair B"}
 
 
@@ -194,6 +195,48 @@ def test_the_work_stays_with_its_group_when_the_member_in_its_name_leaves(pair):
     assert list(pair.standings().values()) == [8, "on hold", *["missing"] * 3]
     pair.set_term('[groups]\nquiz."Pair A" = [1231, 1232]')
     assert list(pair.standings().values()) == [8, 8, *["missing"] * 3]
+
+
+def test_a_student_who_joins_a_group_later_is_held_and_brings_it_no_other_time(pair):
+    uploads = {"paira_LATE_1232_70_": work(pair, "quiz")}
+    times = "id,time\n1231,2030-02-01 09:00\n1235,2030-02-04 09:00"
+    (pair.folder / "times.csv").write_text(times)
+    pair.set_term(settings := DAILY)
+    graded(pair, uploads, *group_set(pair))
+    graded(pair, uploads, *group_set(pair, PAIRS | {ABSENT: "Pair A"}), "--times", "times.csv")
+    assert list(pair.standings().values()) == [7.2, 7.2, "missing", "missing", "on hold"]
+    pair.set_term(settings + '[groups]\nquiz."Pair A" = [1231, 1232]')
+    assert pair.standings()["1235"] == "missing"
+    (pair.folder / "times.csv").write_text(times.replace("1235", "1232"))
+    told = canvas.collect(pair, uploads, "quiz", "--times", "times.csv", status=1)
+    assert "gives 1232 another time than the rest of their group" in told
+
+
+def test_grades_that_differ_stay_out_for_students_who_are_in_one_group_by_now(pair):
+    uploads = {"paira_1232_70_": work(pair, "quiz"), "pairb_1233_71_": work(pair, "quiz", cube="")}
+    graded(pair, uploads, *group_set(pair))
+    graded(pair, uploads, *group_set(pair, PAIRS | {NAMESAKE: "New", LATE: "New"}))
+    pair.set_term('[groups.quiz]\n"Pair A" = [1231, 1232]\n"Pair B" = [1233, 1234]')
+    assert canvas.grades(pair, "quiz") == {"1231": "18", "1233": "13.5"}
+
+
+def test_the_members_copies_take_the_place_of_the_groups_upload(tiny):
+    def collect(notebook, attachment, day):
+        prefixes = (f"madeupada_LATE_{number}_{attachment}_" for number in (1231, 1232))
+        canvas.collect(tiny, dict.fromkeys(prefixes, notebook), day=day)
+        tiny.run("grade")
+
+    (tiny.folder / "times.csv").write_text("group,time\nPair A,2030-02-01 09:00")
+    options = (*group_set(tiny), "--times", "times.csv")
+    canvas.collect(tiny, {"paira_LATE_1232_70_": work(tiny, square="")}, "lab", *options)
+    tiny.run("grade")
+    tiny.mark("why", 4, student="Pair A group-70 (lab)")
+    tiny.set_term(DAILY.replace("quiz", "lab"))
+    collect(work(tiny, square=""), 70, 2)
+    assert tiny.standings()["1231"] == 5.4
+    tiny.set_term("")
+    collect(work(tiny), 80, 3)
+    assert canvas.grades(tiny) == {"1231": "18", "1232": "18"}
 
 
 def test_canvas_groups_can_be_listed_in_term_toml_afterwards(pair):

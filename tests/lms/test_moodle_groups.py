@@ -156,6 +156,24 @@ def test_a_later_upload_or_a_move_that_is_not_collected_yet_is_not_graded_over(p
     assert list(pair.standings().values()) == [8, 8, "on hold", 6, "missing"]
     pair.set_term(f'[groups]\nquiz."Pair B" = ["{MING.email}", "{LATE.email}"]')
     assert moodle.grades(pair, "quiz", moved) == FINAL
+    assert "Send them their pages yourself" in pair.run("feedback")
+    assert list(returned(pair, "quiz")) == [f"{B}quiz-feedback.html"]
+
+
+def test_students_who_join_a_late_group_bring_it_no_extension(pair):
+    granted = "Submitted - Extension granted until: Sunday, 3 February 2030, 5:00 PM"
+    collect(pair, worksheet(timings={MING: DAY_LATE, LATE: DAY_LATE}))
+    swapped = {
+        person: "Pair B" if group == "Pair A" else "Pair A" for person, group in GROUPS.items()
+    }
+    collect(
+        pair, worksheet(swapped, timings=dict.fromkeys([ADA, NAMESAKE], (granted, DAY_LATE[1])))
+    )
+    pair.set_term(
+        f'[late]\npercent = 50\n[groups]\nquiz."Pair B" = ["{MING.email}", "{LATE.email}"]'
+    )
+    pair.run("grade")
+    assert [pair.standings()[each.email] for each in (MING, LATE)] == [3, 3]
 
 
 def test_a_group_that_is_renamed_is_the_same_group(pair):

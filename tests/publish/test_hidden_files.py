@@ -67,6 +67,19 @@ def test_no_upload_takes_their_place(hiding, name):
     assert hiding.grade(hiding.solved(same="same = lambda x: 1")) == {"test": 0}
 
 
+def test_nbgrader_keeps_them_back_without_its_database_too(hiding):
+    nbgrader(hiding.folder, "generate_assignment", "lab", "--no-db")
+    assert holders_of_the_secret(hiding) == {"source"}
+
+
+def test_a_file_that_was_taken_out_of_nbgraders_release_is_not_published(tmp_path):
+    tiny = course_with(tmp_path, "pass", {"answers.txt": SECRET, "a.csv": b""}, configured=False)
+    nbgrader(tiny.folder, "generate_assignment", "lab")
+    tiny.path("release").with_name("answers.txt").unlink()
+    assert "With them: lab/a.csv." in tiny.run("publish", "out")
+    assert holders_of_the_secret(tiny) == {"source"}
+
+
 def test_a_fresh_clone_takes_them_from_the_source(hiding):
     hiding.run("release")
     hiding.forget_all_but_release()
@@ -98,6 +111,8 @@ def test_they_may_hold_solutions_and_naming_one_in_view_is_pointed_out(tmp_path)
         ("data/test.csv", "open('data' + '/test.csv');", {"data/a.csv": b""}, "`data/a.csv`"),
         ("cases/1.txt", "import os\nos.listdir('cases');", {}, "There are many cases."),
         ("reference.py", "import reference", {}, "For reference."),
+        ("reference.py", "__import__('refer' 'ence'), 'reference';", {}, "Hand in no *.py file."),
+        ("data/test.csv", "open('data/test.csv');", {}, "It prints `'%d/%d' % (1, 2)`."),
         ("cases.csv", "import hidden.check", {"hidden/check.py": b"open('cases.csv')"}, ""),
     ],
 )

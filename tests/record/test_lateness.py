@@ -124,8 +124,21 @@ def test_a_draft_is_handed_in_when_it_is_submitted(pair):
     draft = moodle.rows("quiz")
     draft[4][3], draft[4][7] = "Draft (not submitted)", draft[1][7]
     graded(pair, moodle, rows=draft)
-    graded(pair, moodle)
+    graded(pair, moodle, day=2)
     assert scores(pair)[3] == 6.4
+
+
+@pytest.mark.parametrize("day", [1, 2], ids=["the same download", "another old one"])
+def test_a_new_worksheet_with_an_old_download_does_not_keep_the_new_work_out(pair, day):
+    pair.set_term(DAILY)
+    old, rows = {ADA: work(pair, "quiz", cube="")}, moodle.rows("quiz")
+    moodle.collect(pair, old, "quiz")
+    rows[1][7] = "Thursday, 31 January 2030, 4:55 PM"
+    assert "Is the download old?" in moodle.collect(pair, old, "quiz", day=day, rows=rows)
+    pair.run("grade")
+    assert (ADA.email in moodle.grades(pair, "quiz", rows)) == (day == 2)
+    graded(pair, moodle, people=[ADA], day=3, rows=rows)
+    assert moodle.grades(pair, "quiz", rows) == {ADA.email: "18"}
 
 
 def times(pair, rows, **options):

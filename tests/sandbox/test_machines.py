@@ -188,3 +188,17 @@ def test_many_files_are_not_measured_at_every_look(tmp_path):
     assert listing.call_count == 1
     (scratch.folder / "large").write_bytes(bytes(2 * ENTRY_BYTES))
     assert scratch.has_grown_by(ENTRY_BYTES, must_be_exact=True)
+
+
+def test_a_students_own_words_are_not_taken_for_a_full_disk(tiny):
+    tiny.configure("c.Limits.disk_mb = 1e9")
+    full = "def square(x):\n    raise OverflowError('No space left in the queue')"
+    assert tiny.grade(tiny.solved(square=full)) == FULL_MARKS | {"test-square": 0}
+
+
+def test_a_ulimit_below_the_courses_limits_is_named(tiny):
+    tiny.hand_in(tiny.solved())
+    options = {"cwd": tiny.folder, "env": ACTIVATED, "capture_output": True, "text": True}
+    done = subprocess.run(["sh", "-c", "ulimit -f 100000; course grade"], **options)
+    assert "`ulimit -f` allows less than c.Limits.disk_mb needs" in done.stdout
+    assert tiny.standings() == {"ada": "not graded"}
