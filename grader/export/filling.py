@@ -92,9 +92,8 @@ def fill(record: Record, roster: Roster, standings: Standings, column: int) -> F
 
     for student, person in people.items():
         if student in reasons:
-            filled.left[Student(student, person.first_name, person.last_name).label] = reasons[
-                student
-            ]
+            label = Student(student, person.first_name, person.last_name).label
+            filled.left[label] = reasons[student]
         else:
             person.row[column], filled.written[student] = grades[student], person.number
     return filled

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from grader.basics.entries import Entry
 from grader.basics.errors import CourseError
@@ -77,6 +78,13 @@ class Worksheet:
         self._dates: dict[str, str] = {}
 
     def timings(self) -> dict[str, Timing]:
+        return self._timings
+
+    def extensions(self) -> dict[str, str]:
+        return self._extensions
+
+    @cached_property
+    def _timings(self) -> dict[str, Timing]:
         status, handed_in = self._columns("status", "handed_in")
         extensions, timings = self.extensions(), {}
         for person in self.people:
@@ -94,7 +102,8 @@ class Worksheet:
             )
         return timings
 
-    def extensions(self) -> dict[str, str]:
+    @cached_property
+    def _extensions(self) -> dict[str, str]:
         """Any number of rows may have an override, so only the earliest date is the class's."""
         (status,) = self._columns("status")
         due = self.table.column(self._settings.get("due", ENGLISH["due"]))
