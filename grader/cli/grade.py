@@ -84,10 +84,11 @@ def grade_and_show(
     header = ["Student", "Score", "Out of", "To mark", "Status"]
     show_table([header, *([_who(s), *_cells(s, standings, done)] for s in each)])
     notes = {name: list(own) for name, own in done.notes.items()}
-    unknown = record.roll(assignment).only_in_groups
     for standing in each:
         name = standing.student.id
-        notes.setdefault(name, []).extend(_reasons(standing) + [ONLY_IN_GROUPS] * (name in unknown))
+        notes.setdefault(name, []).extend(_reasons(standing))
+        if name in standings.roll.only_in_groups:
+            notes[name].append(ONLY_IN_GROUPS)
     show_remarks(record.students(), notes, done.ungradable, "was not graded")
     say(
         f"{len(done.graded)} graded, {len(done.unchanged)} unchanged, "

@@ -173,7 +173,7 @@ def _take_all(
 ) -> dict[str, Taken]:
     def take_one(student: str) -> Taken | None:
         try:
-            return intake.take(student, senders[student], history.dossiers.get(student, Dossier()))
+            return intake.take(student, senders[student], history.known_of(student))
         except OSError as error:
             collection.unreadable[student] = f"It could not be stored: {error.strerror}."
             return None

@@ -63,7 +63,7 @@ def _assignment_of(record: Record, worksheet: Roster, assignments: Sequence[str]
 
 
 def fill(record: Record, roster: Roster, standings: Standings, column: int) -> Filled:
-    roll, filled = record.roll(standings.name), Filled(standings.name, column)
+    roll, filled = standings.roll, Filled(standings.name, column)
     by_id = {standing.student.id: standing for standing in standings.each}
     students = {name: standing.student for name, standing in by_id.items()}
     groups = require_fitting(roster, roll.history, students)
@@ -132,7 +132,7 @@ def _in_uneven_groups(
     by_upload = defaultdict(set)
     for student, person in people.items() if any(shared.values()) else ():
         if grades.get(student) != canvas.EXCUSED and not canvas.is_excused(person.row[column]):
-            listed = roll.history.of(student).listing.group
+            listed = roll.history.known_of(student).listing.group
             for name in [listed] if listed else [each.group for each in shared[student].values()]:
                 by_upload[folded(name)].add(student)
     uneven = (members for members in by_upload.values() if len(set(map(grades.get, members))) > 1)

@@ -52,8 +52,8 @@ def write_feedback(
 ) -> Written:
     """The zip is for the whole class, so with `only` none is written."""
     course, standings = record.course, record.standings([assignment])[assignment]
-    receipts = _ways_back((roll := record.roll(assignment)).history)
-    audiences = Audiences(roll)
+    roll = standings.roll
+    receipts, audiences = _ways_back(roll.history), Audiences(roll)
     written = Written(withdrawn=withdraw_outdated(course, standings))
     if receipts and only is None and any(each.result for each in standings.each):
         written.system = next(iter(receipts.values())).system
@@ -164,7 +164,8 @@ def _to_return(
     for member in members:
         own = receipts.get(member.student.id)
         if member.student.id in of_groups:
-            written.told_in_part += [member.student.label] * (not is_told_all(member, shared))
+            if not is_told_all(member, shared):
+                written.told_in_part.append(member.student.label)
         elif own and own.system is System.CANVAS:
             files |= files_to_return(own, rendered(own.system, member.sheets, _addressee(member)))
         elif own:

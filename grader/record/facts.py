@@ -67,7 +67,7 @@ class Attempt:
     timestamp: datetime | None = None
     """What its timestamp.txt says, in UTC."""
     imported_time: str | None = None
-    """When it was handed in by `course collect --times`, in ISO form."""
+    """The time of hand-in that `course collect --times` read from a file, in ISO form."""
     has_lost_its_time: bool = False
     """Whether it may come from an upload that the record has lost, with that upload's time."""
 
@@ -247,6 +247,10 @@ class History:
     def up_to_now(self) -> list[Release]:
         """All the releases, of which there has to be one."""
         return [*self.releases[:-1], self.release]
+
+    def known_of(self, student: str) -> Dossier:
+        """For reading. Unlike `of`, it adds no dossier for an id that has none."""
+        return self.dossiers.get(student) or Dossier()
 
     def of(self, student: str) -> Dossier:
         return self.dossiers.setdefault(student, Dossier())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from grader.basics.errors import CourseError
 from grader.basics.wording import TERM_FILE, some
 from grader.course.term import Term
-from grader.record.facts import Dossier, Mark, Result
+from grader.record.facts import Mark, Result
 from grader.record.roll import Group, Roll
 from grader.record.scoresheets import why_back
 from grader.record.shared_uploads import replaced_by_copies
@@ -39,7 +39,7 @@ class GroupWork:
     def of(self, student: str) -> CountedWork:
         if (group := self._roll.group_of(student)) is None:
             own = (student,) if self._has_work(student) else ()
-            return CountedWork(own, own, self._dossier(student).latest_marks)
+            return CountedWork(own, own, self._history.known_of(student).latest_marks)
         if group not in self._found:
             self._found[group] = self._counted(group)
         return self._found[group]
@@ -49,7 +49,7 @@ class GroupWork:
         # Unless the instructor has chosen, a copy that has been graded stays the one.
         everywhere = sorted(
             filter(self._has_work, group.places),
-            key=lambda place: (place != chosen, not self._dossier(place).scored),
+            key=lambda place: (place != chosen, not self._history.known_of(place).scored),
         )
         replaced = replaced_by_copies(self._roll, group.members[0]) - {chosen}
         current = {self._files(place) for place in everywhere if place not in replaced}
@@ -68,16 +68,17 @@ class GroupWork:
 
     def _marks(self, places: Sequence[str], copies: Sequence[str]) -> dict[str, Mark]:
         """A mark counts under whichever id it was given, if it is for the answer that counts."""
-        latest = [(p, m) for p in reversed(places) for m in self._dossier(p).latest_marks.values()]
+        marks = ((place, self._history.known_of(place).latest_marks) for place in reversed(places))
+        latest = [(place, mark) for place, own in marks for mark in own.values()]
         of_copies = {mark.cell: mark for place, mark in latest if place in copies}
         return of_copies | {mark.cell: mark for _, mark in latest if self._holds(mark, copies[0])}
 
     def _files(self, place: str) -> str:
-        attempt = self._dossier(place).attempt
+        attempt = self._history.known_of(place).attempt
         return attempt.digest if attempt and not attempt.trouble else place
 
     def _is_unreadable(self, place: str) -> bool:
-        attempt, result = self._dossier(place).attempt, self._result(place)
+        attempt, result = self._history.known_of(place).attempt, self._result(place)
         return bool((attempt and attempt.trouble) or (result and result.refusal))
 
     def _have_the_same_answers(self, one: str, other: str) -> bool:
@@ -90,16 +91,16 @@ class GroupWork:
     def _have_other_marks(self, places: Sequence[str]) -> bool:
         given = defaultdict(set)
         for place in places:
-            for mark in self._dossier(place).latest_marks.values():
+            for mark in self._history.known_of(place).latest_marks.values():
                 if self._holds(mark, places[0]):
                     given[mark.cell].add((mark.points, mark.extra_credit or 0))
         return any(len(scores) > 1 for scores in given.values())
 
     def _result(self, place: str) -> Result | None:
-        return self._dossier(place).result_for(self._digest)
+        return self._history.known_of(place).result_for(self._digest)
 
     def _holds(self, mark: Mark, place: str) -> bool:
-        result, maximum = self._dossier(place).scored, self._maxima.get(mark.cell)
+        result, maximum = self._history.known_of(place).scored, self._maxima.get(mark.cell)
         part = result.parts.get(mark.cell) if result else None
         if part is None or maximum is None:
             return False
@@ -128,10 +129,7 @@ class GroupWork:
         return group, places[0]
 
     def _has_work(self, place: str) -> bool:
-        return bool((dossier := self._dossier(place)).attempt or dossier.scored)
-
-    def _dossier(self, place: str) -> Dossier:
-        return self._history.dossiers.get(place) or Dossier()
+        return bool((dossier := self._history.known_of(place)).attempt or dossier.scored)
 
 
 def quoted(text: str) -> str:

@@ -16,7 +16,7 @@ from grader.course.students import Student
 from grader.course.term import Credit, Term
 from grader.engine.recognition import REFUSAL_FILE
 from grader.lms.model import ANONYMOUS
-from grader.record.facts import ALONE, Attempt, Dossier, Listing, Result
+from grader.record.facts import ALONE, Attempt, Listing, Result
 from grader.record.group_work import CountedWork, GroupWork, quoted
 from grader.record.identities import number_in
 from grader.record.lateness import Deadlines, Lateness, Share
@@ -69,17 +69,18 @@ class _Judge:
         each = [replace(self._standing(one), group=self._roll.group_of(s)) for s, one in students]
         counting = (s.student.id for s in each if s.status is not Status.EXCUSED)
         to_grade = {place for student in counting for place in self._work.of(student).to_grade}
-        release, due = self._history.release, self._deadlines.due
-        return Standings(self._name, release, each, to_grade, due, self._term.pass_mark)
+        release, due, pass_mark = self._history.release, self._deadlines.due, self._term.pass_mark
+        return Standings(self._name, release, self._roll, each, to_grade, due, pass_mark)
 
     def _standing(self, student: Student) -> Standing:
         if student.id in self._roll.excused:
             return Standing(student, Status.EXCUSED)
-        work, listing = self._work.of(student.id), self._dossier(student.id).listing
+        work, listing = self._work.of(student.id), self._history.known_of(student.id).listing
         if self._roll.has_moved(student.id):
             return Standing(student, Status.ON_HOLD, _has_moved(listing))
         if not work.to_grade:
-            return Standing(student, Status.ON_HOLD if self._lost else Status.MISSING, self._lost)
+            note = self._nameless_work_note
+            return Standing(student, Status.ON_HOLD if note else Status.MISSING, note)
         place = work.to_grade[0]
         if len(work.to_grade) > 1 and any(map(self._is_waiting, work.to_grade)):
             return Standing(student, Status.NOT_GRADED, NOT_GRADED, filed_under=place)
@@ -89,7 +90,7 @@ class _Judge:
         return replace(standing, filed_under=place, is_singled_out=student.id in self._singled_out)
 
     def _by_work(self, student: Student, place: str, work: CountedWork) -> Standing:
-        dossier = self._dossier(place)
+        dossier = self._history.known_of(place)
         attempt, result = dossier.attempt, dossier.result_for(self._digest)
         if attempt is None:
             advice = "Put it back from your backup, or collect it again."
@@ -103,7 +104,7 @@ class _Judge:
         if whose := self._whose(student.id):
             return Standing(student, Status.ON_HOLD, whose)
         sheets = scoresheets(self._history.release, result, work.marks)
-        copies = {p: each for p in work.copies if (each := self._dossier(p).attempt)}
+        copies = {p: each for p in work.copies if (each := self._history.known_of(p).attempt)}
         holds = [hold for each in copies.items() for hold in self._holds(*each)]
         holds.append(self._settle_unseen(sheets, result))
         lateness, doubt = self._apply_late_rule(student.id, copies, sheets)
@@ -153,7 +154,7 @@ class _Judge:
             name = group.name
         elif group is None and student not in self._roll.people:
             cause = "This is a group's work, and its members are not known."
-            receipt = self._dossier(student).receipt
+            receipt = self._history.known_of(student).receipt
             name = receipt.group if receipt and receipt.group else student
         else:
             return ""
@@ -165,8 +166,8 @@ class _Judge:
         return [place for place in self._history.attempts if number_in(place).startswith(ANONYMOUS)]
 
     @cached_property
-    def _lost(self) -> str:
-        """Why a student who seems to have handed in nothing may have."""
+    def _nameless_work_note(self) -> str:
+        """For students without a hand-in, as long as some work is not known to be anyone's."""
         if nameless := self._anonymous:
             command = f"course reassign {shlex.join([self._name, nameless[0]])} STUDENT --all"
             return (
@@ -183,13 +184,10 @@ class _Judge:
         return ""
 
     def _is_waiting(self, place: str) -> bool:
-        dossier = self._dossier(place)
+        dossier = self._history.known_of(place)
         can_be_graded = dossier.attempt and not dossier.attempt.trouble
         is_there = can_be_graded and place not in self._history.absent
         return bool(is_there and dossier.result_for(self._digest) is None)
-
-    def _dossier(self, place: str) -> Dossier:
-        return self._history.dossiers.get(place) or Dossier()
 
     def _holds(self, student: str, attempt: Attempt) -> Iterator[str]:
         if student in self._history.absent:

@@ -9,7 +9,7 @@ from grader.basics.errors import CourseError
 from grader.basics.wording import DAY, HOUR, MINUTE, TERM_FILE, duration
 from grader.course.term import Term, in_utc
 from grader.lms.model import System, Timing
-from grader.record.facts import Attempt, Listing
+from grader.record.facts import Attempt
 from grader.record.identities import number_in
 from grader.record.roll import Roll, is_nobody
 
@@ -146,9 +146,10 @@ class Deadlines:
         is_overruled = ours.typed_time or attempt.timestamp or name in self._term.overrule_lms
         if not (attempt.receipt and said and ours.due and ours.handed_in) or is_overruled:
             return ""
-        least, most = map(cost, _bounds(said))
+        bounds = _bounds(said)
+        least, most = map(cost, bounds)
         lost = cost(ours.seconds or 0)
-        more_time = (ours.due - ours.handed_in).total_seconds() + _bounds(said)[0]
+        more_time = (ours.due - ours.handed_in).total_seconds() + bounds[0]
         is_meant = ours.is_extended or self._is_later_on_purpose(attempt, more_time)
         if lost <= most and (lost >= least or is_meant):
             return ""
@@ -165,16 +166,16 @@ class Deadlines:
 
     def _is_later_on_purpose(self, attempt: Attempt, seconds: float) -> bool:
         """Whether [due] is so much later than the LMS's date by design, and not by a slip."""
-        is_no_zone = "time_zone" in self._term.model_fields_set or seconds >= DAY - 2 * HOUR
-        return self._history.name in self._term.due and is_no_zone and not attempt.imported_time
+        # Unless time_zone is set, a gap of hours may only be the gap between two zones.
+        is_no_slip = "time_zone" in self._term.model_fields_set or seconds >= DAY - 2 * HOUR
+        return self._history.name in self._term.due and is_no_slip and not attempt.imported_time
 
     def _timing(self, share: Share) -> Timing | None:
         """The LMS's account of the attempt, for this one of the students who share it."""
-        attempt, dossier = share.attempt, self._history.dossiers.get(share.student)
+        attempt, own = share.attempt, self._history.known_of(share.student).listing
         timing = attempt.receipt.timing if attempt.receipt else Timing()
         if timing is None or attempt.has_lost_its_time:
             return None
-        own = dossier.listing if dossier else Listing()
         if own.timing and own.timing.handed_in == timing.handed_in:
             return own.timing
         if share.place == share.student:

@@ -12,7 +12,7 @@ from grader.course.students import Student
 from grader.course.term import Term
 from grader.lms.model import GROUP, NO_GROUP, System
 from grader.lms.table import folded, tidy
-from grader.record.facts import History, Listing
+from grader.record.facts import History
 from grader.record.identities import is_usable, number_in
 
 Value = TypeVar("Value")
@@ -90,7 +90,7 @@ class Roll:
 
     def has_moved(self, student: str) -> bool:
         """Whether the LMS has changed their group, and term.toml does not say which one counts."""
-        listing = dossier.listing if (dossier := self.history.dossiers.get(student)) else Listing()
+        listing = self.history.known_of(student).listing
         if not listing.former_group or student in self.grouped_by_term:
             return False
         former = self.group_called(listing.former_group)
@@ -101,8 +101,7 @@ class Roll:
         return had_work or not is_left_out
 
     def has_handed_in(self, student: str) -> bool:
-        dossiers = filter(None, map(self.history.dossiers.get, self.places_of(student)))
-        return any(dossier.attempt for dossier in dossiers)
+        return any(self.history.known_of(place).attempt for place in self.places_of(student))
 
     def meant_by(self, name: str) -> tuple[str, ...]:
         """One student, or a group's members. It is empty if the name fits nobody, or several."""

@@ -21,10 +21,11 @@ def shared_uploads(roll: Roll, student: str) -> dict[str, Receipt]:
 
 def replaced_by_copies(roll: Roll, student: str) -> set[str]:
     """The ids of the group's own uploads of which the members have copies, or later versions."""
-    files = {place: _attachments(each) for place, each in _receipts(roll, student).items()}
+    receipts = _receipts(roll, student)
+    files = {place: _attachments(each) for place, each in receipts.items()}
     uses = Counter(number for own in files.values() for number in own)
     newest = max((number for number in uses if uses[number] > 1), default=-1)
-    of_groups = (place for place, each in _receipts(roll, student).items() if each.group)
+    of_groups = (place for place, each in receipts.items() if each.group)
     return {place for place in of_groups if files[place] and max(files[place]) <= newest}
 
 
@@ -41,8 +42,7 @@ def without_repeats(student: str, copies: Mapping[str, Attempt]) -> dict[str, At
 
 
 def _receipts(roll: Roll, student: str) -> dict[str, Receipt]:
-    dossiers = ((place, roll.history.dossiers.get(place)) for place in roll.places_of(student))
-    receipts = ((place, dossier and dossier.receipt) for place, dossier in dossiers)
+    receipts = ((place, roll.history.known_of(place).receipt) for place in roll.places_of(student))
     return {place: receipt for place, receipt in receipts if receipt and receipt.number}
 
 

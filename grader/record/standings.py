@@ -8,7 +8,7 @@ from functools import cached_property
 from grader.course.students import Student
 from grader.record.facts import Release, Result
 from grader.record.lateness import Lateness
-from grader.record.roll import Group
+from grader.record.roll import Group, Roll
 from grader.record.scoresheets import Scoresheet
 
 
@@ -73,6 +73,7 @@ class Standings:
 
     name: str
     release: Release
+    roll: Roll
     each: list[Standing]
     to_grade: set[str]
     """The ids whose attempts anyone's standing rests on."""
